@@ -1,0 +1,62 @@
+//! Turns each `grammar.js` into a compiled parser, so that no generated C is committed.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tree_sitter_generate::{OptLevel, PARSER_HEADER, generate_parser_for_grammar, load_grammar_file};
+
+pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Returns Rust that declares a constant for each grammar.
+pub fn generate(output: &Path) -> String {
+    let root = std::env::current_dir().expect("cargo runs build scripts in the package");
+    let is_grammar_folder =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("tree-sitter-"));
+    fs::create_dir_all(output.join("tree_sitter")).expect("OUT_DIR is writable");
+    fs::write(output.join("tree_sitter/parser.h"), PARSER_HEADER).expect("OUT_DIR is writable");
+    let mut declarations = String::new();
+    for folder in entries(root).into_iter().filter(is_grammar_folder) {
+        println!("cargo::rerun-if-changed={}", folder.display());
+        // A dialect's grammar is in a folder inside its language's.
+        for dialect in
+            std::iter::once(folder.clone()).chain(entries(&folder)).filter(|path| path.join("grammar.js").exists())
+        {
+            let name = compile(&dialect, output);
+            let constant = name.to_uppercase();
+            writeln!(
+                declarations,
+                "unsafe extern \"C\" {{ fn tree_sitter_{name}() -> *const (); }}
+                 // SAFETY: the build script generated this function with tree-sitter.
+                 pub const {constant}: LanguageFn = unsafe {{ LanguageFn::from_raw(tree_sitter_{name}) }};"
+            )
+            .expect("a string takes any text");
+        }
+    }
+    declarations
+}
+
+fn compile(folder: &Path, output: &Path) -> String {
+    let path = folder.join("grammar.js");
+    let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{}: {error}", path.display()) };
+    let grammar = load_grammar_file(&path, Some("native")).unwrap_or_else(|error| fail(&error));
+    // States are not merged, so each lists exactly the tokens that may follow. Syntax errors quote that list.
+    let (name, source) = generate_parser_for_grammar(&grammar, Some((0, 1, 0)), OptLevel::empty(), &mut Vec::new())
+        .unwrap_or_else(|error| fail(&error));
+    let parser = output.join(format!("{name}.c"));
+    fs::write(&parser, source).expect("OUT_DIR is writable");
+    let scanner = Some(folder.join("scanner.c")).filter(|scanner| scanner.exists());
+    cc::Build::new()
+        .std("c11")
+        .warnings(false)
+        .include(output)
+        .file(parser)
+        .files(scanner)
+        .compile(&format!("tree-sitter-{name}"));
+    name
+}

@@ -1,0 +1,60 @@
+//! What each use means.
+
+use super::Analysis;
+use crate::facts::relations::*;
+use crate::facts::{Decl, Kind, Node, Use};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding<'a> {
+    pub id: Use,
+    pub namespace: &'a str,
+    /// `resolved`, `implicit`, `missing`, or the reason that a rule gives in `excused`.
+    pub status: &'a str,
+    /// What it means, whether or not any text declares that.
+    pub meaning: Option<Decl>,
+    /// What an import stands for, in the other file.
+    pub origin: Option<Node>,
+    pub is_uncertain: bool,
+}
+
+impl Binding<'_> {
+    pub const RESOLVED: &'static str = "resolved";
+    pub const MISSING: &'static str = "missing";
+
+    /// The declaration in the source text.
+    pub fn declaration(&self) -> Option<Decl> {
+        self.meaning.filter(|_| self.status == Self::RESOLVED)
+    }
+}
+
+impl Analysis {
+    /// Every use, by file and then in the order of the text.
+    pub fn uses(&self) -> Vec<Use> {
+        let mut uses: Vec<Use> = self.rows(USES).map(|(_, _, id)| id).collect();
+        uses.sort_by_key(|&id| (self.facts.site(id).file, self.facts.site(id).span.start));
+        uses
+    }
+
+    pub fn namespace(&self, node: impl Into<Node>) -> &str {
+        self.text(self.rows_of(NAMESPACE, self.facts.site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
+    }
+
+    /// Edited rules may give a use several meanings; the first in the text is taken.
+    pub fn binding(&self, id: Use) -> Binding<'_> {
+        let meaning = self.rows_of(RESOLVES, id).map(|(_, decl)| decl).min();
+        let status = match meaning {
+            Some(decl) if self.facts.is_written(decl) => Binding::RESOLVED,
+            Some(decl) if self.facts.site(decl).kind == Kind::BUILT_IN => self.text(Kind::BUILT_IN),
+            Some(_) => "implicit",
+            None => self.rows_of(EXCUSED, id).map(|(_, reason)| self.text(reason)).min().unwrap_or(Binding::MISSING),
+        };
+        Binding {
+            id,
+            namespace: self.namespace(id),
+            status,
+            meaning,
+            origin: meaning.and_then(|decl| self.rows_of(ORIGIN, decl).map(|(_, origin)| origin).min()),
+            is_uncertain: self.rows_of(UNCERTAIN, id).next().is_some(),
+        }
+    }
+}

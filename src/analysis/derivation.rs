@@ -1,0 +1,135 @@
+//! A whole proof, as lines in preorder, so that it can be written out without recursion.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Words;
+use crate::datalog::program::{Aggregator, Atom, Premise, RelationId, Term};
+use crate::datalog::{Inference, Prover, Tuple, Value};
+
+#[derive(Clone, Debug)]
+pub enum Justification {
+    Fact,
+    /// The lines one level deeper that follow are its premises.
+    Rule(Rc<Inference>),
+    /// As `Rule`, but its premises were given earlier. Repeating them could double the proof at each level.
+    Repeated(Rc<Inference>),
+    Absent,
+    Count(Value),
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub depth: usize,
+    pub relation: RelationId,
+    /// `None` is any value, under a negation or a count.
+    pub values: Vec<Option<Value>>,
+    pub justification: Justification,
+    /// `min` or `max`, if this is the row that won one.
+    pub won: Option<&'static str>,
+}
+
+enum Pending {
+    Tuple(Tuple, Option<&'static str>),
+    Line(RelationId, Vec<Option<Value>>, Justification),
+}
+
+impl Line {
+    /// The proof of `tuple`, whose last step is `root` if that is given.
+    pub fn derivation(prover: &Prover, tuple: Tuple, root: Option<&Inference>) -> Vec<Line> {
+        let mut root = root.cloned().map(Rc::new);
+        let mut lines = Vec::new();
+        let mut shown = FxHashSet::default();
+        let mut pending = vec![(0, Pending::Tuple(tuple, None))];
+        while let Some((depth, next)) = pending.pop() {
+            let (tuple, won) = match next {
+                Pending::Tuple(tuple, won) => (tuple, won),
+                Pending::Line(relation, values, justification) => {
+                    lines.push(Line { depth, relation, values, justification, won: None });
+                    continue;
+                }
+            };
+            let justification = match root.take().or_else(|| prover.step(tuple)) {
+                None => Justification::Fact,
+                Some(inference) if !shown.insert(tuple) => Justification::Repeated(inference),
+                Some(inference) => {
+                    pending.extend(premises(prover, &inference).rev().map(|premise| (depth + 1, premise)));
+                    Justification::Rule(inference)
+                }
+            };
+            lines.push(Line {
+                depth,
+                relation: tuple.relation,
+                values: prover.values(tuple).iter().copied().map(Some).collect(),
+                justification,
+                won,
+            });
+        }
+        lines
+    }
+
+    pub fn inference(&self) -> Option<&Inference> {
+        match &self.justification {
+            Justification::Rule(inference) | Justification::Repeated(inference) => Some(inference),
+            _ => None,
+        }
+    }
+}
+
+fn premises<'a>(prover: &'a Prover, inference: &'a Inference) -> impl DoubleEndedIterator<Item = Pending> {
+    let line = |atom: &Atom, justification| {
+        Pending::Line(
+            atom.relation,
+            atom.terms.iter().map(|&term: &Term| prover.value(term, &inference.variables)).collect(),
+            justification,
+        )
+    };
+    prover.program[inference.rule].body.iter().zip(&inference.supports).filter_map(move |(premise, support)| {
+        match premise {
+            Premise::Holds(_) => Some(Pending::Tuple((*support)?, None)),
+            Premise::Absent(atom) => Some(line(atom, Justification::Absent)),
+            Premise::Aggregate(result, Aggregator::Count, atom) => {
+                Some(line(atom, Justification::Count(inference.variables[result.0])))
+            }
+            Premise::Aggregate(_, aggregator, _) => Some(Pending::Tuple((*support)?, Some(aggregator.name()))),
+            Premise::Compare(..) => None,
+        }
+    })
+}
+
+impl Words<'_> {
+    /// A tuple as `why` takes it.
+    pub fn tuple(self, relation: RelationId, values: &[Option<Value>]) -> String {
+        let relation = &self.analysis.program()[relation];
+        let values: Vec<String> = values
+            .iter()
+            .zip(&relation.columns)
+            .map(|(&value, column)| self.literal(value, column.column_type))
+            .collect();
+        format!("{}({})", relation.name, values.join(", "))
+    }
+
+    /// What a line says, in English; empty where its relation has no sentence or it has no values to say.
+    pub fn line(self, line: &Line) -> String {
+        let relation = &self.analysis.program()[line.relation];
+        match &line.justification {
+            Justification::Rule(inference) | Justification::Repeated(inference) => self.sentence(inference),
+            Justification::Fact => self.fill(&relation.sentence, &relation.columns, |column| line.values[column]),
+            Justification::Absent => "there is no such row".to_string(),
+            Justification::Count(count) => super::counted(*count as usize, "such row"),
+        }
+    }
+
+    /// The comparisons that an inference passed.
+    pub fn conditions(self, prover: &Prover, inference: &Inference) -> Vec<String> {
+        let rule = &prover.program[inference.rule];
+        let condition = |premise: &Premise| {
+            let Premise::Compare(left, comparison, right) = *premise else { return None };
+            let column_type = rule.variables[premise.variables().next()?.0].column_type;
+            let side = |term| self.literal(prover.value(term, &inference.variables), column_type);
+            Some(format!("{} {} {}", side(left), comparison.symbol(), side(right)))
+        };
+        rule.body.iter().filter_map(condition).collect()
+    }
+}

@@ -1,0 +1,170 @@
+//! Errors and warnings: the rows of `error` and `warning`, worded by the rules that derive them.
+
+use rustc_hash::FxHashSet;
+
+use super::Analysis;
+use crate::datalog::program::{ColumnType, Note, Template};
+use crate::datalog::{Inference, Tuple};
+use crate::facts::relations::*;
+use crate::facts::{Kind, Node};
+use crate::source::{Place, Span};
+use crate::syntax::SyntaxError;
+
+/// How bad a diagnostic is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The program is wrong.
+    Error,
+    /// The program is legal, but suspect.
+    Warning,
+}
+
+impl std::fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// A position in the program's files, or `Site::ELSEWHERE`.
+    pub file: u32,
+    pub span: Span,
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: String,
+    /// The rule that derived it; `lexer` or `parser` if none did.
+    pub rule: String,
+    pub message: String,
+    pub place: Place,
+    /// The first is the main one.
+    pub labels: Vec<Label>,
+    pub help: Vec<String>,
+    pub cause: Option<Cause>,
+}
+
+#[derive(Debug)]
+pub struct Cause {
+    pub node: Node,
+    pub tuple: Tuple,
+    pub inference: Inference,
+}
+
+impl Diagnostic {
+    pub const SYNTAX: &'static str = "syntax";
+    pub const LEXER: &'static str = "lexer";
+
+    /// The text that starts at its place. The main label may cover more.
+    pub fn anchor(&self, analysis: &Analysis) -> Span {
+        self.node().map_or(self.labels[0].span, |node| analysis.facts.site(node).span)
+    }
+
+    pub fn node(&self) -> Option<Node> {
+        self.cause.as_ref().map(|cause| cause.node)
+    }
+}
+
+impl Analysis {
+    /// In order of place, the root file's first.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for (index, file) in self.facts.files.iter().enumerate() {
+            diagnostics.extend(file.syntax_errors.iter().map(|error| self.syntax_diagnostic(index, error)));
+        }
+        let prover = self.prover();
+        for (severity, relation) in
+            [(Severity::Error, self.rules.relation(ERROR)), (Severity::Warning, self.rules.relation(WARNING))]
+        {
+            for tuple in relation.into_iter().flat_map(|relation| prover.matching(relation, &[None, None])) {
+                let &[node, code] = prover.values(tuple) else { continue };
+                // What the rules make of text that the parser had to guess at is not worth reporting.
+                if self.facts.is_damaged(Node(node)) {
+                    continue;
+                }
+                let mut named = FxHashSet::default();
+                for inference in
+                    prover.inferences(tuple).filter(|inference| named.insert(&self.program()[inference.rule].name))
+                {
+                    diagnostics.push(self.derived_diagnostic(
+                        severity,
+                        Kind(code),
+                        Cause { node: Node(node), tuple, inference },
+                    ));
+                }
+            }
+        }
+        diagnostics.sort_by(|a, b| {
+            (a.labels[0].file, &a.place, a.severity, &a.rule).cmp(&(b.labels[0].file, &b.place, b.severity, &b.rule))
+        });
+        diagnostics
+    }
+
+    /// A label on a node's name, or on all of it.
+    pub fn label(&self, node: impl Into<Node> + Copy, is_whole: bool, text: impl Into<String>) -> Label {
+        let site = self.facts.site(node);
+        Label {
+            file: site.file,
+            span: if is_whole { site.extent } else { site.span },
+            place: self.facts.place(node),
+            text: text.into(),
+        }
+    }
+
+    fn syntax_diagnostic(&self, file: usize, error: &SyntaxError) -> Diagnostic {
+        let place = self.facts.files[file].source.place(error.span.start);
+        Diagnostic {
+            severity: Severity::Error,
+            code: Diagnostic::SYNTAX.into(),
+            rule: if error.is_lexical { Diagnostic::LEXER } else { "parser" }.into(),
+            message: error.message.clone(),
+            labels: vec![Label {
+                file: file as u32,
+                span: error.span,
+                place: place.clone(),
+                text: error.label.clone(),
+            }],
+            place,
+            help: Vec::new(),
+            cause: None,
+        }
+    }
+
+    fn derived_diagnostic(&self, severity: Severity, code: Kind, cause: Cause) -> Diagnostic {
+        let (rule, variables) = (&self.program()[cause.inference.rule], &cause.inference.variables);
+        let words = self.words(cause.node);
+        let fill = |template: &Template| words.fill(template, &rule.variables, |index| Some(variables[index]));
+        let mut labels = vec![self.label(cause.node, false, "")];
+        let mut help = Vec::new();
+        for note in &rule.notes {
+            match note {
+                Note::Help(text) => help.push(fill(text)),
+                Note::Label { variable, text } => {
+                    let node = Node(variables[*variable]);
+                    let label = self.label(node, rule.variables[*variable].column_type == ColumnType::Expr, fill(text));
+                    if node == cause.node { labels[0] = label } else { labels.push(label) }
+                }
+            }
+        }
+        let message = if rule.sentence.pieces.is_empty() {
+            format!("{}: {}", self.text(code), words.node(cause.node, ""))
+        } else {
+            fill(&rule.sentence)
+        };
+        Diagnostic {
+            severity,
+            code: self.text(code).into(),
+            rule: rule.name.clone(),
+            message,
+            place: self.facts.place(cause.node),
+            labels,
+            help,
+            cause: Some(cause),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! `resolve PATH...`
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::arguments::Options;
+use super::console::Console;
+use super::session::{Piece, Printed, Program, Session};
+use super::{Outcome, Verdict};
+use crate::analysis::{Diagnostic, Explainer, Goals, Severity};
+use crate::facts::Use;
+use crate::languages::Language;
+use crate::output::diagnostics::{self, Draft};
+use crate::output::{Style, json, sarif, summary};
+
+/// How many of a program's missing names get near misses and suggestions. `--explain` gives the rest.
+const MAX_HINTED: usize = 100;
+const NEAR_MISSES: usize = 3;
+
+#[derive(Args)]
+#[group(id = "check")]
+pub struct Arguments {
+    /// Files and folders to check; `-` is standard input
+    pub paths: Vec<PathBuf>,
+
+    /// Say what the names of a file, of one line, or at one place mean, and why
+    #[arg(long, value_name = "FILE[:LINE[:COLUMN]]", conflicts_with_all = ["paths", "summary"], num_args = 0..=1, default_missing_value = "")]
+    pub explain: Option<String>,
+
+    /// Add each whole derivation to explanations, and to diagnostics in JSON
+    #[arg(long)]
+    pub proof: bool,
+
+    /// How to print diagnostics and explanations
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// Print one row for each file: its language, verdict and counts
+    #[arg(long)]
+    pub summary: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Short,
+    Json,
+    Sarif,
+}
+
+pub fn verdict(diagnostics: &[Diagnostic]) -> Verdict {
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        Verdict::Errors
+    } else {
+        Verdict::Clean
+    }
+}
+
+pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
+    let Arguments { format, summary, .. } = *arguments;
+    if summary && format == Format::Sarif {
+        return Err("a summary has no SARIF form".to_string().into());
+    }
+    let session = Session::open(&arguments.paths, options)?;
+    let goals = if summary { Goals::answers() } else { Goals::diagnostics() };
+    let style = console.style;
+    let work = |program: Program| {
+        let diagnostics = program.analysis.diagnostics();
+        let explainer = program.analysis.explainer();
+        let pieces = match format {
+            _ if summary => summaries(&program, &diagnostics, format),
+            Format::Human => human(&program, &diagnostics, style)?,
+            _ => diagnostics
+                .iter()
+                .map(|diagnostic| piece(&program, diagnostic, for_machines(&explainer, diagnostic, arguments)))
+                .collect(),
+        };
+        drop(explainer);
+        session.release(program);
+        Ok((verdict(&diagnostics), pieces))
+    };
+    let mut printed = Printed::default();
+    let mut log = sarif::Log::default();
+    let mut header = (summary && format != Format::Json).then_some(summary::HEADER);
+    let verdict = session.each_program(&goals, console, work, |(verdict, pieces), console| {
+        console.record(verdict);
+        console.print(header.take().unwrap_or_default())?;
+        if format != Format::Sarif {
+            return printed.print(pieces, console);
+        }
+        pieces
+            .into_iter()
+            .filter_map(|piece| printed.is_new(piece.key).then_some(piece.text))
+            .try_for_each(|result| Ok(console.print(&log.add(&result))?))
+    })?;
+    if format == Format::Sarif {
+        console.print(&log.close(verdict != Verdict::Incomplete))?;
+    }
+    Ok(verdict)
+}
+
+fn piece(program: &Program, diagnostic: &Diagnostic, text: String) -> Piece {
+    Piece { key: program.has_imports().then(|| format!("{} {}", diagnostic.place, diagnostic.rule)), text }
+}
+
+fn for_machines(explainer: &Explainer, diagnostic: &Diagnostic, arguments: &Arguments) -> String {
+    match arguments.format {
+        Format::Sarif => sarif::result(explainer.analysis, diagnostic),
+        Format::Json if arguments.proof => json::diagnostic_with_proof(explainer, diagnostic),
+        Format::Json => json::line(&json::Diagnostic::of(diagnostic)),
+        _ => diagnostics::short(diagnostic),
+    }
+}
+
+fn human(program: &Program, diagnostics: &[Diagnostic], style: Style) -> Result<Vec<Piece>, String> {
+    let analysis = &program.analysis;
+    let groups = Language::named(program.language).is_some_and(|language| language.groups_missing_names);
+    let mut first_of_name: HashMap<&str, usize> = HashMap::new();
+    let mut shown: Vec<(&Diagnostic, Option<Use>, usize)> = Vec::new();
+    for diagnostic in diagnostics {
+        let failed = Explainer::failed_use(analysis, diagnostic);
+        let grouped = failed.filter(|_| groups && diagnostic.code == "missing-declaration");
+        match grouped
+            .map(|id| *first_of_name.entry(analysis.facts.name(id)).or_insert(shown.len()))
+            .and_then(|first| shown.get_mut(first))
+        {
+            Some((.., others)) => *others += 1,
+            None => shown.push((diagnostic, failed, 0)),
+        }
+    }
+    let hinted: Vec<Use> = shown.iter().filter_map(|(_, failed, _)| *failed).take(MAX_HINTED).collect();
+    let about = (!hinted.is_empty()).then(|| analysis.about(&hinted)).transpose()?;
+    let explainer = about.as_ref().map(|about| about.explainer());
+    let render = |(diagnostic, failed, others): (&Diagnostic, Option<Use>, usize)| {
+        let mut draft = Draft::of(diagnostic);
+        if let Some((explainer, id)) = explainer.as_ref().zip(failed.filter(|id| hinted.contains(id))) {
+            draft.add_near_misses(analysis, &explainer.near_misses(id), NEAR_MISSES);
+        }
+        draft.add_other_uses(others);
+        piece(program, diagnostic, draft.render(analysis, style) + "\n")
+    };
+    Ok(shown.into_iter().map(render).collect())
+}
+
+fn summaries(program: &Program, diagnostics: &[Diagnostic], format: Format) -> Vec<Piece> {
+    let rows = summary::rows(&program.analysis, program.language, diagnostics);
+    let text = |row: &summary::Row| if format == Format::Json { json::line(row) } else { row.line() };
+    rows.iter().map(|row| Piece { key: program.has_imports().then(|| row.file.to_string()), text: text(row) }).collect()
+}

@@ -1,0 +1,69 @@
+//! Source files on disk and on standard input.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::source::{Files, MAX_FILE_BYTES, SourceFile, normalise};
+
+/// The name that places give to standard input.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
+pub struct Disk;
+
+/// An I/O error in words that can follow a file's name.
+pub fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    let text = text.split(" (os error").next().unwrap_or_default();
+    text.chars().take(1).flat_map(char::to_lowercase).chain(text.chars().skip(1)).collect()
+}
+
+fn read_from(reader: impl Read, path: &Path, expected: u64) -> Result<Arc<SourceFile>, String> {
+    if expected > MAX_FILE_BYTES {
+        return Err(SourceFile::too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| reason(&error))?;
+    SourceFile::decode(path, &bytes).map(Arc::new)
+}
+
+pub fn read_standard_input() -> Result<Arc<SourceFile>, String> {
+    read_from(io::stdin(), Path::new(STANDARD_INPUT), 0).map_err(|reason| format!("{STANDARD_INPUT}: {reason}"))
+}
+
+/// Reads a file that the user named, which may be a pipe, as `<(command)` is.
+pub fn read_named(path: &Path) -> Result<Arc<SourceFile>, String> {
+    let file = fs::File::open(path).map_err(|error| reason(&error))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    read_from(file, path, size)
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<Arc<SourceFile>, String> {
+        // Opening a named pipe would wait for a writer.
+        let is_substitution =
+            path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") || path == Path::new("/dev/stdin");
+        if !fs::metadata(path).map_err(|error| reason(&error))?.is_file() && !is_substitution {
+            return Err("this is not a regular file".into());
+        }
+        read_named(path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| folder.join(entry.file_name())).collect();
+        paths.sort();
+        paths
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path)
+            .or_else(|_| std::path::absolute(path).map(|path| normalise(&path)))
+            .unwrap_or_else(|_| path.to_path_buf())
+    }
+}

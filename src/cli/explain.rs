@@ -1,0 +1,253 @@
+//! `resolve --explain FILE[:LINE[:COLUMN]]`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::arguments::Options;
+use super::check::{self, Format};
+use super::console::Console;
+use super::session::Session;
+use super::{Outcome, Verdict};
+use crate::analysis::{Analysis, Diagnostic, Explainer, Goals, Line, Severity, counted};
+use crate::datalog::program::ColumnType;
+use crate::facts::relations::*;
+use crate::facts::{Decl, Node, Use};
+use crate::output::explanation::Narrator;
+use crate::output::{json, say};
+
+/// Near misses are derived for this many uses at a time, which bounds the memory that they take.
+const BATCH: usize = 512;
+const MAX_NAME_WIDTH: usize = 20;
+
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+}
+
+/// Splits `FILE[:LINE[:COLUMN]]`. A file whose own name ends like a position is still found.
+pub fn split_target(target: &str) -> (&str, Position) {
+    let split = |text| {
+        str::rsplit_once(text, ':')
+            .filter(|_| !Path::new(text).exists())
+            .and_then(|(file, number)| Some((file, number.parse().ok()?)))
+    };
+    match split(target).map(|(rest, last)| (rest, last, split(rest))) {
+        None => (target, Position::default()),
+        Some((file, line, None)) => (file, Position { line: Some(line), column: None }),
+        Some((_, column, Some((file, line)))) => (file, Position { line: Some(line), column: Some(column) }),
+    }
+}
+
+/// What is explained, in the order shown.
+#[derive(Default)]
+struct Subjects<'a> {
+    uses: Vec<Use>,
+    declarations: Vec<Decl>,
+    diagnostics: Vec<&'a Diagnostic>,
+}
+
+pub fn run(target: &str, arguments: &check::Arguments, options: &Options, console: &mut Console) -> Outcome {
+    if arguments.format == Format::Sarif {
+        return Err("an explanation has no SARIF form".to_string().into());
+    }
+    let (file, position) = split_target(target);
+    // With --facts, only the position in the target matters.
+    let paths = if options.facts.is_some() || target.is_empty() { Vec::new() } else { vec![PathBuf::from(file)] };
+    if paths.first().is_some_and(|path| path.is_dir()) {
+        return Err(format!("{file}: --explain takes one file, and this is a folder").into());
+    }
+    let session = Session::open(&paths, options)?;
+    let Some(program) = session.only_program(&Goals::explanations(), console)? else { return Ok(Verdict::Incomplete) };
+    let analysis = &program.analysis;
+    let diagnostics = analysis.diagnostics();
+    console.record(check::verdict(&diagnostics));
+    let subjects = choose(analysis, &diagnostics, position).map_err(|reason| format!("{target}: {reason}"))?;
+    if arguments.format == Format::Json {
+        print_json(analysis, &subjects, position, console)?;
+    } else {
+        print_for_people(analysis, &subjects, position, arguments.proof, console)?;
+    }
+    session.release(program);
+    Ok(console.verdict)
+}
+
+fn choose<'a>(
+    analysis: &Analysis,
+    diagnostics: &'a [Diagnostic],
+    Position { line, column }: Position,
+) -> Result<Subjects<'a>, String> {
+    let facts = &analysis.facts;
+    let source = facts.files.first().map(|file| &*file.source);
+    let is_in_root = |file: u32| file == 0 || source.is_none();
+    let Some(line) = line else {
+        let uses = analysis.uses().into_iter().filter(|&id| is_in_root(facts.site(id).file)).collect();
+        return Ok(Subjects { uses, declarations: Vec::new(), diagnostics: diagnostics.iter().collect() });
+    };
+    if line == 0 || column == Some(0) {
+        return Err("lines and columns count from 1".into());
+    }
+    if let Some(count) = source.map(|source| source.line_count()).filter(|&count| line > count) {
+        return Err(format!("the file has only {}", counted(count as usize, "line")));
+    }
+    let line_span = source.map(|source| source.line(line));
+    let is_name = |&(node, site): &(Node, &crate::facts::Site)| {
+        matches!(site.node_type, ColumnType::Use | ColumnType::Decl)
+            && is_in_root(site.file)
+            && site.span.start < site.span.end
+            && line_span.map_or_else(|| facts.place(node).line == line, |span| span.contains(site.span.start))
+    };
+    let mut names: Vec<Node> = facts.nodes().filter(is_name).map(|(node, _)| node).collect();
+    names.sort_by_key(|&node| facts.site(node).span);
+    let mut on_line: Vec<&Diagnostic> = diagnostics
+        .iter()
+        .filter(|diagnostic| is_in_root(diagnostic.labels[0].file) && diagnostic.place.line == line)
+        .collect();
+    let nearby: Vec<String> = names
+        .iter()
+        .take(8)
+        .map(|&node| format!("`{}` at {line}:{}", facts.name(node), facts.place(node).column))
+        .collect();
+    if let Some(column) = column {
+        let offset = source.map(|source| source.offset(line, column));
+        names.retain(|&node| {
+            offset.map_or_else(|| facts.place(node).column == column, |offset| facts.site(node).span.contains(offset))
+        });
+        let covers =
+            |diagnostic: &Diagnostic| offset.is_some_and(|offset| diagnostic.anchor(analysis).contains(offset));
+        on_line.retain(|diagnostic| {
+            diagnostic.place.column == column
+                || if names.is_empty() {
+                    covers(diagnostic)
+                } else {
+                    diagnostic.node().is_some_and(|node| names.contains(&node))
+                }
+        });
+    }
+    if names.is_empty() && on_line.is_empty() {
+        return Err(if nearby.is_empty() {
+            "there is no name on this line".into()
+        } else {
+            format!("there is no name here; this line has {}", nearby.join(", "))
+        });
+    }
+    let (uses, declarations): (Vec<Node>, Vec<Node>) =
+        names.into_iter().partition(|&node| facts.site(node).node_type == ColumnType::Use);
+    Ok(Subjects {
+        uses: uses.into_iter().map(|node| Use(node.0)).collect(),
+        declarations: declarations.into_iter().map(|node| Decl(node.0)).collect(),
+        diagnostics: on_line,
+    })
+}
+
+fn print_for_people(
+    analysis: &Analysis,
+    subjects: &Subjects,
+    position: Position,
+    shows_proofs: bool,
+    console: &mut Console,
+) -> Outcome<()> {
+    let style = console.style;
+    let narrator = Narrator { explainer: analysis.explainer(), style, shows_proofs };
+    let mut gap = "";
+    let mut paragraph = |text: String, console: &mut Console| {
+        console.print(std::mem::replace(&mut gap, "\n")).and_then(|()| console.print(&text))
+    };
+    if position.line.is_none() {
+        let width = subjects
+            .uses
+            .iter()
+            .map(|&id| analysis.facts.name(id).chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(MAX_NAME_WIDTH);
+        let count = |severity| subjects.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+        let name = analysis.facts.files.first().map_or("the facts", |file| &file.source.name);
+        let warnings = Some(count(Severity::Warning))
+            .filter(|&count| count > 0)
+            .map(|count| format!(", {}", counted(count, "warning")));
+        let counts = format!(
+            "{} of names, {}{}",
+            counted(subjects.uses.len(), "use"),
+            counted(count(Severity::Error), "error"),
+            warnings.unwrap_or_default()
+        );
+        let mut text = String::new();
+        say!(text, "{}: {counts}{}", style.bold(name), if subjects.uses.is_empty() { "" } else { "\n" });
+        paragraph(std::mem::take(&mut text), console)?;
+        for &id in &subjects.uses {
+            text.clear();
+            narrator.use_in_brief(&mut text, id, width);
+            console.print(&text)?;
+        }
+    } else {
+        // A name with an error of its own is explained by that error.
+        let failed: Vec<Node> = subjects.diagnostics.iter().filter_map(|diagnostic| diagnostic.node()).collect();
+        for &decl in subjects.declarations.iter().filter(|&&decl| !failed.contains(&decl.into())) {
+            paragraph(narrator.declaration_in_full(decl), console)?;
+        }
+        let is_missing = |id: Use| analysis.rows_of(MISSING, id).next().is_some() && failed.contains(&id.into());
+        for uses in subjects.uses.chunks(BATCH) {
+            let about = analysis.about(uses)?;
+            let narrator = Narrator { explainer: about.explainer(), style, shows_proofs };
+            uses.iter()
+                .filter(|&&id| !is_missing(id))
+                .try_for_each(|&id| paragraph(narrator.use_in_full(id), console))?;
+        }
+    }
+    for diagnostics in subjects.diagnostics.chunks(BATCH) {
+        let mut failed: Vec<Use> =
+            diagnostics.iter().filter_map(|diagnostic| Explainer::failed_use(analysis, diagnostic)).collect();
+        failed.dedup();
+        let about = analysis.about(&failed)?;
+        let narrator = Narrator { explainer: about.explainer(), style, shows_proofs };
+        diagnostics.iter().try_for_each(|diagnostic| paragraph(narrator.diagnostic_in_full(diagnostic), console))?;
+    }
+    Ok(())
+}
+
+/// One object for each use. A position with no use gives its declarations and diagnostics instead.
+fn print_json(analysis: &Analysis, subjects: &Subjects, position: Position, console: &mut Console) -> Outcome<()> {
+    for uses in subjects.uses.chunks(BATCH) {
+        let about = analysis.about(uses)?;
+        let explainer = about.explainer();
+        for &id in uses {
+            let explanation = explainer.explain(id);
+            let lines = explanation
+                .conclusion
+                .map(|tuple| Line::derivation(&explainer.prover, tuple, None))
+                .unwrap_or_default();
+            console.print(&json::line_with_proof(
+                &json::Explanation::of(&about, &explanation),
+                &explainer,
+                about.words(id),
+                &lines,
+            ))?;
+        }
+    }
+    if position.line.is_none() || !subjects.uses.is_empty() {
+        return Ok(());
+    }
+    let explainer = analysis.explainer();
+    for &decl in &subjects.declarations {
+        let places =
+            |handle| analysis.rows_of(handle, decl).map(|(_, other): (Decl, Decl)| analysis.facts.place(other)).min();
+        let mut object = json!(analysis.facts.place(decl));
+        object["name"] = analysis.facts.name(decl).into();
+        object["namespace"] = analysis.namespace(decl).into();
+        object["status"] = "declaration".into();
+        (object["declaration"], object["shadows"], object["repeats"]) =
+            (json!(analysis.facts.place(decl)), json!(places(SHADOWS)), json!(places(DUPLICATE)));
+        let lines = explainer
+            .about_declaration(decl)
+            .last()
+            .map(|&tuple| Line::derivation(&explainer.prover, tuple, None))
+            .unwrap_or_default();
+        console.print(&json::line_with_proof(&object, &explainer, analysis.words(decl), &lines))?;
+    }
+    for diagnostic in subjects.diagnostics.iter().filter(|_| subjects.declarations.is_empty()) {
+        console.print(&json::diagnostic_with_proof(&explainer, diagnostic))?;
+    }
+    Ok(())
+}

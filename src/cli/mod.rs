@@ -1,0 +1,122 @@
+//! The command line: the only layer that reads files, writes to the terminal, or starts threads.
+
+mod arguments;
+mod bindings;
+mod check;
+mod console;
+mod decafc;
+mod disk;
+mod expectations;
+mod explain;
+mod facts;
+mod inputs;
+mod memory;
+mod parallel;
+mod profile;
+mod roots;
+mod rulebook;
+mod session;
+mod test;
+
+use std::io;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use console::Console;
+pub use decafc::decafc;
+pub use memory::Allocator;
+
+use crate::output::rule_error;
+use crate::rules::BadRules;
+
+/// The exit status of a command that ran to its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    #[default]
+    Clean = 0,
+    /// The input has errors.
+    Errors = 1,
+    /// Some of the job could not be done.
+    Incomplete = 2,
+}
+
+/// Why a command could not go on.
+enum Stop {
+    Because(String),
+    Rules(BadRules),
+    Writing(io::Error),
+}
+
+type Outcome<T = Verdict> = Result<T, Stop>;
+
+impl From<String> for Stop {
+    fn from(reason: String) -> Self {
+        Self::Because(reason)
+    }
+}
+
+impl From<BadRules> for Stop {
+    fn from(rules: BadRules) -> Self {
+        Self::Rules(rules)
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Writing(error)
+    }
+}
+
+impl Stop {
+    fn report(&self) {
+        match self {
+            Self::Because(reason) => console::tell(&format!("error: {reason}")),
+            Self::Rules(rules) => console::tell(rule_error::render(rules, console::error_style()).trim_end()),
+            Self::Writing(error) => console::tell(&format!("error: cannot write the output: {error}")),
+        }
+    }
+}
+
+fn finish(run: impl FnOnce(&mut Console) -> Outcome) -> ExitCode {
+    memory::serve_tree_sitter();
+    let mut console = Console::new();
+    let outcome = run(&mut console);
+    let verdict = match (outcome, console.flush()) {
+        (Ok(verdict), Ok(())) => verdict,
+        // A reader such as `head` has seen all that it wants.
+        (Ok(verdict), Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => verdict,
+        (Err(Stop::Writing(error)), _) if error.kind() == io::ErrorKind::BrokenPipe => console.verdict,
+        (Err(stop), _) => {
+            stop.report();
+            Verdict::Incomplete
+        }
+        (Ok(_), Err(error)) => {
+            Stop::from(error).report();
+            Verdict::Incomplete
+        }
+    };
+    ExitCode::from(verdict as u8)
+}
+
+/// Runs the `resolve` command.
+pub fn resolve() -> ExitCode {
+    let Arguments { command, options, check } = Arguments::parse();
+    finish(|console| match command {
+        Some(_) if check.explain.is_some() || !check.paths.is_empty() => {
+            Err("a command cannot follow --explain or a path".to_string().into())
+        }
+        None => match &check.explain {
+            Some(target) => explain::run(target, &check, &options, console),
+            None => check::run(&check, &options, console),
+        },
+        Some(Command::Bindings(arguments)) => bindings::run(&arguments, &options, console),
+        Some(Command::Test(arguments)) => test::run(&arguments, &options, console),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "resolve", &mut script);
+            console.print(&String::from_utf8_lossy(&script))?;
+            Ok(Verdict::Clean)
+        }
+    })
+}

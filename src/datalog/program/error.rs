@@ -1,0 +1,48 @@
+//! A mistake in a rule file, with the places that show it.
+
+use super::Span;
+
+#[derive(Clone, Debug)]
+pub struct RuleError {
+    pub message: String,
+    /// The first label is where the mistake is.
+    pub labels: Vec<(Span, String)>,
+    pub help: Option<String>,
+    /// The file names a relation or rule that is not there, so it may be meant for another language.
+    pub is_unknown_name: bool,
+}
+
+impl RuleError {
+    pub fn new(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
+        Self { message: message.into(), labels: vec![(span, label.into())], help: None, is_unknown_name: false }
+    }
+
+    pub fn unknown<'a>(what: &str, name: &str, span: Span, known: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            help: nearest(name, known).map(|other| format!("did you mean `{other}`?")),
+            is_unknown_name: true,
+            ..Self::new(format!("there is no {what} named `{name}`"), span, format!("unknown {what}"))
+        }
+    }
+
+    pub fn label(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.labels.push((span, label.into()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+/// The known word that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = name.len() / 3 + 1;
+    known
+        .filter(|other| other.len().abs_diff(name.len()) <= allowed)
+        .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, other)| other)
+}

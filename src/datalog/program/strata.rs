@@ -1,0 +1,106 @@
+//! Orders the relations so that each is complete before anything negates or aggregates it.
+
+use std::collections::VecDeque;
+
+use super::*;
+
+impl Program {
+    pub(super) fn stratify(&mut self) -> Result<(), RuleError> {
+        let inputs: Vec<Vec<RelationId>> =
+            self.relation_ids().map(|relation| self.inputs_of(relation).collect()).collect();
+        self.strata = components(&inputs).into_iter().map(|relations| Stratum { relations }).collect();
+        for (index, stratum) in self.strata.iter().enumerate() {
+            stratum.relations.iter().for_each(|relation| self.relations[relation.0].stratum = index);
+        }
+        for rule in self.rules.iter().rev() {
+            for (premise, span) in rule.body.iter().zip(&rule.premise_spans) {
+                if let Premise::Absent(atom) | Premise::Aggregate(_, _, atom) = premise
+                    && self[atom.relation].stratum == self[rule.head.relation].stratum
+                {
+                    let through = if matches!(premise, Premise::Absent(_)) { "negation" } else { "an aggregate" };
+                    return Err(self.cycle_error(rule, atom.relation, *span, through));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn cycle_error(&self, rule: &Rule, tested: RelationId, span: Span, through: &str) -> RuleError {
+        let head = rule.head.relation;
+        let mut reached_by: Vec<Option<(&Rule, Span)>> = vec![None; self.relations.len()];
+        let mut queue = VecDeque::from([tested]);
+        while let Some(relation) = queue.pop_front() {
+            for reader in self[relation].rules.iter().map(|&id| &self[id]) {
+                for (premise, span) in reader.body.iter().zip(&reader.premise_spans) {
+                    if let Some(atom) = premise.atom().filter(|atom| reached_by[atom.relation.0].is_none()) {
+                        reached_by[atom.relation.0] = Some((reader, *span));
+                        queue.push_back(atom.relation);
+                    }
+                }
+            }
+        }
+        let mut links = Vec::new();
+        let mut current = head;
+        while let Some((reader, span)) = reached_by[current.0].filter(|_| current != tested) {
+            links.push((reader, current, span));
+            current = reader.head.relation;
+        }
+        links.push((rule, tested, span));
+        links.reverse();
+        let path: Vec<&str> =
+            std::iter::once(head).chain(links.iter().map(|link| link.1)).map(|id| self[id].name.as_str()).collect();
+        let label = |&(reader, input, span): &(&Rule, RelationId, Span)| {
+            (span, format!("`{}` depends on `{}`", self[reader.head.relation].name, self[input].name))
+        };
+        let mut labels: Vec<_> = links.iter().map(label).collect();
+        // The latest file is the one that the user can change.
+        labels.sort_by_key(|(span, _)| std::cmp::Reverse(span.file));
+        RuleError {
+            message: format!("`{}` depends on itself through {through}: {}", self[head].name, path.join(" -> ")),
+            labels,
+            help: Some(format!(
+                "`{}` must be complete before it is tested, so it cannot be in a cycle with its test",
+                self[tested].name
+            )),
+            is_unknown_name: false,
+        }
+    }
+}
+
+/// Tarjan's strongly connected components, each after all that it reads.
+fn components(inputs: &[Vec<RelationId>]) -> Vec<Vec<RelationId>> {
+    const DONE: usize = usize::MAX;
+    let mut lowest = vec![0; inputs.len()];
+    let mut open = Vec::new();
+    let mut components = Vec::new();
+    for root in 0..inputs.len() {
+        if lowest[root] != 0 {
+            continue;
+        }
+        open.push(RelationId(root));
+        lowest[root] = open.len();
+        let mut path = vec![(root, open.len(), 0)];
+        while let Some((relation, depth, next)) = path.last_mut() {
+            match inputs[*relation].get(*next) {
+                Some(&input) if lowest[input.0] == 0 => {
+                    open.push(input);
+                    lowest[input.0] = open.len();
+                    path.push((input.0, open.len(), 0));
+                }
+                Some(input) => {
+                    lowest[*relation] = lowest[*relation].min(lowest[input.0]);
+                    *next += 1;
+                }
+                None => {
+                    if lowest[*relation] == *depth {
+                        let component = open.split_off(*depth - 1);
+                        component.iter().for_each(|member| lowest[member.0] = DONE);
+                        components.push(component);
+                    }
+                    path.pop();
+                }
+            }
+        }
+    }
+    components
+}

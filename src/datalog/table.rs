@@ -1,0 +1,178 @@
+//! The rows of one relation, in the order of their derivation, with indexes built on first use.
+//!
+//! Ascent, the evaluator and the proof search all read the same tables.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Value;
+use super::index::{Index, NO_ROW};
+use super::program::plan::Columns;
+
+/// When a row was derived. A row's premises are always older than it, which keeps proofs well-founded.
+pub type Time = u64;
+
+static CLOCK: AtomicU64 = AtomicU64::new(1);
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    arity: usize,
+    length: u32,
+    cells: Vec<Value>,
+    /// The first row and the time of each batch of derived rows. The rows before them are facts.
+    batches: Vec<(u32, Time)>,
+    indexes: OnceLock<Box<IndexList>>,
+}
+
+/// A list that can grow behind a shared reference.
+#[derive(Clone, Debug)]
+struct IndexList {
+    index: Index,
+    rest: OnceLock<Box<IndexList>>,
+}
+
+impl Table {
+    /// A table of facts, which must be distinct.
+    pub fn of_facts(arity: usize, cells: Vec<Value>) -> Self {
+        Self { arity, length: (cells.len() / arity) as u32, cells, batches: Vec::new(), indexes: OnceLock::new() }
+    }
+
+    /// Adds facts that may repeat, to a table with nothing derived.
+    pub fn add_facts(&mut self, cells: &mut Vec<Value>) {
+        self.add_derived(cells);
+        self.batches.clear();
+    }
+
+    /// Moves the rows in `cells` into the table, apart from those that it has.
+    pub fn add_derived(&mut self, cells: &mut Vec<Value>) {
+        let all_columns = (1 << self.arity) - 1;
+        self.index(all_columns);
+        if self.cells.is_empty() {
+            std::mem::swap(&mut self.cells, cells);
+        }
+        self.cells.append(cells);
+        let mut list = self.indexes.get_mut();
+        while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
+            if index.columns == all_columns {
+                index.catch_up_without_repeats(&mut self.cells);
+            }
+            list = rest.get_mut();
+        }
+        let before = std::mem::replace(&mut self.length, (self.cells.len() / self.arity) as u32);
+        if self.length == before {
+            return;
+        }
+        self.batches.push((before, CLOCK.fetch_add(1, Ordering::Relaxed)));
+        let mut list = self.indexes.get_mut();
+        while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
+            if index.columns != all_columns {
+                index.catch_up(&self.cells, self.arity);
+            }
+            list = rest.get_mut();
+        }
+    }
+
+    /// A copy with nothing derived.
+    pub fn facts_only(&self) -> Self {
+        Self::of_facts(self.arity, self.cells[..self.fact_count() as usize * self.arity].to_vec())
+    }
+
+    pub fn fact_count(&self) -> u32 {
+        self.batches.first().map_or(self.length, |(first, _)| *first)
+    }
+
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.length
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    #[inline]
+    pub fn cells(&self) -> &[Value] {
+        &self.cells
+    }
+
+    #[inline]
+    pub fn row(&self, row: u32) -> &[Value] {
+        &self.cells[row as usize * self.arity..][..self.arity]
+    }
+
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, Value> {
+        self.cells.chunks_exact(self.arity)
+    }
+
+    /// `None` for a fact.
+    pub fn time_of(&self, row: u32) -> Option<Time> {
+        let later = self.batches.partition_point(|(first, _)| *first <= row);
+        Some(self.batches[later.checked_sub(1)?].1)
+    }
+
+    pub fn count_older_than(&self, time: Time) -> u32 {
+        let older = self.batches.partition_point(|(_, derived)| *derived < time);
+        self.batches.get(older).map_or(self.length, |(first, _)| *first)
+    }
+
+    #[inline]
+    fn index(&self, columns: Columns) -> &Index {
+        let mut cell = &self.indexes;
+        loop {
+            let list = cell.get_or_init(|| {
+                let mut index = Index::new(columns);
+                index.catch_up(&self.cells, self.arity);
+                Box::new(IndexList { index, rest: OnceLock::new() })
+            });
+            if list.index.columns == columns {
+                return &list.index;
+            }
+            cell = &list.rest;
+        }
+    }
+
+    /// How many rows share a key in these columns, on average.
+    pub fn rows_per_key(&self, columns: Columns) -> f64 {
+        let keys = if columns == 0 { 1 } else { self.index(columns).keys.max(1) };
+        f64::from(self.length) / keys as f64
+    }
+
+    /// The rows within `window` that hold `key` in `columns`.
+    #[inline(always)]
+    pub fn matches(&self, window: Range<u32>, columns: Columns, key: &[Value]) -> Matches<'_> {
+        if columns == 0 || window.is_empty() {
+            return Matches::Scan(window);
+        }
+        let index = self.index(columns);
+        let mut row = index.find_any_width(&self.cells, self.arity, key);
+        while row != NO_ROW && row >= window.end {
+            row = index.earlier[row as usize];
+        }
+        Matches::Chain { earlier: &index.earlier, row, first: window.start }
+    }
+
+    pub fn find(&self, columns: Columns, key: &[Value]) -> Matches<'_> {
+        self.matches(0..self.length, columns, key)
+    }
+}
+
+/// Row numbers: a scan gives them oldest first, and a key newest first.
+#[derive(Clone)]
+pub enum Matches<'a> {
+    Scan(Range<u32>),
+    Chain { earlier: &'a [u32], row: u32, first: u32 },
+}
+
+impl Iterator for Matches<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        match self {
+            Self::Scan(rows) => rows.next(),
+            Self::Chain { row, first, .. } if *row == NO_ROW || *row < *first => None,
+            Self::Chain { earlier, row, .. } => Some(std::mem::replace(row, earlier[*row as usize])),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Collects facts while a program is lowered.
+
+use std::sync::Arc;
+
+use super::relations::*;
+use super::*;
+use crate::datalog::Value;
+
+pub struct Recorder {
+    files: Vec<ProgramFile>,
+    /// The file that new nodes are in.
+    pub file: u32,
+    texts: Texts,
+    sites: Vec<Site>,
+    elsewhere: Vec<Place>,
+    cells: Vec<Vec<Value>>,
+    too_deep: Option<Scope>,
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        let cells = vec![Vec::new(); RELATIONS.len()];
+        Self {
+            files: Vec::new(),
+            file: 0,
+            texts: Texts::new(),
+            sites: Vec::new(),
+            elsewhere: Vec::new(),
+            cells,
+            too_deep: None,
+        }
+    }
+}
+
+impl Recorder {
+    /// Adds a file, and makes it the current one.
+    pub fn enter_file(&mut self, source: &Arc<SourceFile>, syntax_errors: &[SyntaxError], damage: &Damage) {
+        for span in damage.spans() {
+            let words = source.slice(*span).split(|c: char| !c.is_alphanumeric() && !"_$#-".contains(c));
+            // A hyphen is part of a name in some languages and an operator in others.
+            for word in words.flat_map(|word| word.split('-').chain([word])).filter(|word| !word.is_empty()) {
+                let name = self.name(word);
+                self.add(GARBLED, (name,));
+            }
+        }
+        self.file = self.files.len() as u32;
+        self.files.push(ProgramFile {
+            source: source.clone(),
+            syntax_errors: syntax_errors.to_vec(),
+            damage: damage.clone(),
+        });
+    }
+
+    pub fn syntax_error(&mut self, error: SyntaxError) {
+        self.files[self.file as usize].syntax_errors.push(error);
+    }
+
+    #[inline]
+    pub fn add<Columns: Row>(&mut self, relation: Handle<Columns>, row: Columns) {
+        row.write(&mut self.cells[relation.slot]);
+    }
+
+    /// The cells of a relation, for facts that come as text and not from a syntax tree.
+    pub fn cells(&mut self, slot: usize) -> &mut Vec<Value> {
+        &mut self.cells[slot]
+    }
+
+    pub fn name(&mut self, text: &str) -> Name {
+        Name(self.texts.intern(text))
+    }
+
+    pub fn type_named(&mut self, text: &str) -> Type {
+        Type(self.texts.intern(text))
+    }
+
+    pub fn texts(&self) -> &Texts {
+        &self.texts
+    }
+
+    pub fn site(&mut self, node: impl Into<Node>) -> &mut Site {
+        &mut self.sites[node.into().0 as usize]
+    }
+
+    #[inline]
+    fn node(&mut self, node_type: ColumnType, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Value {
+        self.sites.push(Site { node_type, depth: 0, file: self.file, span, extent, kind, name });
+        self.sites.len() as Value - 1
+    }
+
+    /// A node that has a place, but whose text is not at hand.
+    pub fn node_elsewhere(&mut self, node_type: ColumnType, kind: Kind, name: Option<Name>, place: Place) -> Node {
+        let span = Span::new(self.elsewhere.len()..self.elsewhere.len() + 1);
+        self.elsewhere.push(place);
+        let node = Node(self.node(node_type, kind, name, span, span));
+        self.site(node).file = Site::ELSEWHERE;
+        node
+    }
+
+    /// A scope that does not count towards the limit on nesting, as it cannot be directly inside its like.
+    /// `span` is the name of what owns it, or else its first token.
+    pub fn fixed_scope(
+        &mut self,
+        outer: Option<Scope>,
+        kind: Kind,
+        name: Option<Name>,
+        span: Span,
+        extent: Span,
+    ) -> Scope {
+        let scope = Scope(self.node(ColumnType::Scope, kind, name, span, extent));
+        self.add(SCOPE_KIND, (scope, kind));
+        if let Some(outer) = outer {
+            self.add(ENCLOSES, (outer, scope));
+            self.site(scope).depth = self.site(outer).depth;
+        }
+        scope
+    }
+
+    pub fn scope(&mut self, outer: Scope, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Scope {
+        let scope = self.fixed_scope(Some(outer), kind, name, span, extent);
+        let site = self.site(scope);
+        site.depth = site.depth.saturating_add(1);
+        if usize::from(site.depth) > MAX_DEPTH {
+            self.too_deep.get_or_insert(scope);
+        }
+        scope
+    }
+
+    /// A scope with no name, which is said to be at its first character.
+    pub fn block(&mut self, outer: Scope, kind: Kind, extent: Span) -> Scope {
+        self.scope(outer, kind, None, Span::at(extent.start), extent)
+    }
+
+    pub fn declare(&mut self, scope: Scope, kind: Kind, name: Name, span: Span) -> Decl {
+        let decl = Decl(self.node(ColumnType::Decl, kind, Some(name), span, span));
+        self.add(DECLARES, (scope, name, decl));
+        self.add(DECL_KIND, (decl, kind));
+        decl
+    }
+
+    /// A declaration that the language makes, and no text does.
+    pub fn imply(&mut self, scope: Scope, kind: Kind, name: Name) -> Decl {
+        let span = Span::at(self.site(scope).span.start);
+        let decl = Decl(self.node(ColumnType::Decl, kind, Some(name), span, span));
+        self.add(IMPLICIT, (scope, name, decl));
+        self.add(DECL_KIND, (decl, kind));
+        decl
+    }
+
+    /// `extent` is the whole expression that the name stands for.
+    pub fn use_name(&mut self, scope: Scope, kind: Kind, name: Name, span: Span, extent: Span) -> Use {
+        let id = Use(self.node(ColumnType::Use, kind, Some(name), span, extent));
+        self.add(USES, (scope, name, id));
+        self.add(USE_KIND, (id, kind));
+        id
+    }
+
+    pub fn expression(&mut self, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Expr {
+        Expr(self.node(ColumnType::Expr, kind, name, span, extent))
+    }
+
+    /// A point in the text, for rules to compare positions with.
+    pub fn point(&mut self, offset: u32) -> Node {
+        Node(self.node(ColumnType::Node, Kind::POINT, None, Span::at(offset), Span::at(offset)))
+    }
+
+    /// Fails with the reason if the program is past a limit.
+    pub fn finish(self) -> Result<Facts, String> {
+        let table = |(mut cells, (_, columns)): (Vec<Value>, &(&str, &[ColumnType]))| {
+            (!cells.is_empty()).then(|| {
+                // A row about a node is recorded once, with the node. Any other may be recorded often.
+                if columns.iter().any(|column| column.is_node()) {
+                    return Arc::new(Table::of_facts(columns.len(), cells));
+                }
+                let mut table = Table::of_facts(columns.len(), Vec::new());
+                table.add_facts(&mut cells);
+                Arc::new(table)
+            })
+        };
+        let tables = self.cells.into_iter().zip(RELATIONS).map(table).collect();
+        let facts = Facts {
+            files: self.files,
+            texts: Arc::new(self.texts),
+            sites: self.sites,
+            elsewhere: self.elsewhere,
+            tables,
+            custom: Vec::new(),
+        };
+        match self.too_deep {
+            Some(scope) => {
+                Err(format!("scopes nest deeper than the limit of {MAX_DEPTH}, at line {}", facts.place(scope).line))
+            }
+            None => Ok(facts),
+        }
+    }
+}

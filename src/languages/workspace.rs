@@ -1,0 +1,77 @@
+//! What lowering may know beyond the file in hand.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::source::{Files, normalise};
+
+/// How a JavaScript file is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum SourceType {
+    /// A classic script, whose top level is the global scope
+    Script,
+    /// An ECMAScript module
+    Module,
+    /// A CommonJS module, whose top level is a function's body
+    Commonjs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub source_type: Option<SourceType>,
+    pub environments: Vec<String>,
+    pub include_folders: Vec<PathBuf>,
+}
+
+/// The files and settings of one run, with whatever its programs work out about files that they share.
+pub struct Workspace {
+    pub files: Arc<dyn Files>,
+    pub settings: Settings,
+    /// The inputs as they were named, by their normal paths.
+    pub(super) expected: Mutex<FxHashMap<PathBuf, PathBuf>>,
+    states: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+}
+
+/// A panic while one file is analysed must not cost the others their results.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Workspace {
+    pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
+        Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default() })
+    }
+
+    /// Says which files will be lowered, so that one which is parsed early, for its exports, is kept until then.
+    pub fn expect<'a>(&self, paths: impl Iterator<Item = &'a Path>) {
+        lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
+    }
+
+    /// A language's own state for this run, made on first use.
+    pub(super) fn state<State: Any + Default + Send + Sync>(&self) -> Arc<State> {
+        let state =
+            lock(&self.states).entry(TypeId::of::<State>()).or_insert_with(|| Arc::new(State::default())).clone();
+        state.downcast().unwrap_or_else(|_| unreachable!("states are keyed by their types"))
+    }
+}
+
+/// Computes each value once, even when several threads ask for it at the same time.
+pub(super) struct Memo<Key, Value>(Mutex<FxHashMap<Key, Arc<OnceLock<Value>>>>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
+    pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
+        let cell = lock(&self.0).entry(key).or_default().clone();
+        cell.get_or_init(compute).clone()
+    }
+}

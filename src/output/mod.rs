@@ -1,0 +1,31 @@
+//! Results as text, JSON and files. Everything here writes to a buffer or writer that it is given.
+
+pub mod bindings;
+pub mod diagnostics;
+pub mod explanation;
+pub mod json;
+pub mod proof;
+pub mod rule_error;
+pub mod sarif;
+mod snippet;
+pub mod summary;
+
+pub use snippet::Style;
+
+/// Appends formatted text and a line break to a `String`, which cannot fail.
+macro_rules! say {
+    ($text:expr) => { $text.push('\n') };
+    ($text:expr, $($format:tt)*) => {{
+        use std::fmt::Write as _;
+        let _ = writeln!($text, $($format)*);
+    }};
+}
+pub(crate) use say;
+
+/// Keeps a tab-separated field on its line and in its column.
+pub fn tab_separated_field(text: &str) -> std::borrow::Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')) {
+        return text.into();
+    }
+    text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
+}

@@ -1,0 +1,31 @@
+//! A derivation as an indented tree.
+
+use super::{Style, say};
+use crate::analysis::{Justification, Line, Words};
+use crate::datalog::Prover;
+
+/// Deeper lines are numbered and not indented further, or a long chain would take quadratic space.
+const MAX_INDENT: usize = 24;
+
+pub fn render(prover: &Prover, words: Words, lines: &[Line], style: Style) -> String {
+    let mut text = String::new();
+    for line in lines {
+        let indent = "│ ".repeat(line.depth.min(MAX_INDENT))
+            + &if line.depth > MAX_INDENT { format!("({}) ", line.depth) } else { String::new() };
+        let tuple = words.tuple(line.relation, &line.values);
+        let won = line.won.map(|aggregate| format!("{aggregate}: ")).unwrap_or_default();
+        let (sign, comment) = match &line.justification {
+            Justification::Absent => ("!", "absent".to_string()),
+            Justification::Count(_) => ("count: ", words.line(line)),
+            Justification::Fact => ("", format!("fact: {}", words.line(line)).trim_end_matches([':', ' ']).to_string()),
+            Justification::Repeated(_) => ("", "shown above".to_string()),
+            Justification::Rule(inference) => {
+                let conditions: String =
+                    words.conditions(prover, inference).iter().map(|condition| format!("; {condition}")).collect();
+                ("", format!("[{}] {}{conditions}", prover.program[inference.rule].name, words.line(line)))
+            }
+        };
+        say!(text, "  {}{won}{sign}{tuple}  {}", style.dim(&indent), style.dim(&comment));
+    }
+    text
+}

@@ -1,0 +1,81 @@
+//! The parts of a file that syntax errors make untrustworthy.
+
+use tree_sitter::Node;
+
+use crate::source::Span;
+
+/// Sorted spans that do not overlap.
+#[derive(Clone, Debug, Default)]
+pub struct Damage(Vec<Span>);
+
+impl Damage {
+    pub fn new(mut spans: Vec<Span>) -> Self {
+        spans.sort();
+        spans.dedup_by(|next, kept| {
+            let overlaps = next.start <= kept.end;
+            if overlaps {
+                kept.end = kept.end.max(next.end);
+            }
+            overlaps
+        });
+        Self(spans)
+    }
+
+    pub fn spans(&self) -> &[Span] {
+        &self.0
+    }
+
+    pub fn covers(&self, offset: u32) -> bool {
+        self.0.get(self.0.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+    }
+}
+
+/// What recovery left in a tree.
+#[derive(Default)]
+pub(super) struct Scars {
+    /// Text that was skipped, and the places where a token was made up.
+    pub regions: Vec<Span>,
+    /// Characters that start no token.
+    pub unreadable: Vec<Span>,
+    /// The start of the first top-level item in which a brace was skipped or made up.
+    pub unbalanced_from: Option<u32>,
+}
+
+impl Scars {
+    pub fn of(root: Node) -> Self {
+        let mut scars = Self::default();
+        let mut cursor = root.walk();
+        let mut pending = vec![(root, None, false)];
+        while let Some((node, item_start, is_inside_error)) = pending.pop() {
+            let span = Span::new(node.byte_range());
+            let before = pending.len();
+            let mut balance = i32::from(node.is_missing() && node.kind() == "}");
+            for child in node.children(&mut cursor) {
+                if child.has_error() || child.is_error() {
+                    pending.push((
+                        child,
+                        item_start.or(Some(child.start_byte() as u32)),
+                        is_inside_error || node.is_error(),
+                    ));
+                } else if node.is_error() {
+                    balance += i32::from(child.kind() == "{") - i32::from(child.kind() == "}");
+                }
+            }
+            if balance != 0 {
+                scars.unbalanced_from = scars.unbalanced_from.into_iter().chain([item_start.unwrap_or(0)]).min();
+            }
+            if node.is_error() && node.child_count() == 0 && span.start < span.end {
+                scars.unreadable.push(span);
+            }
+            if node.is_error() && !is_inside_error {
+                scars.regions.push(span);
+            } else if pending.len() == before && !is_inside_error {
+                // A made-up token that the grammar hides shows only as an error in its parent.
+                scars.regions.push(Span::at(span.end));
+            }
+        }
+        scars.regions.sort();
+        scars.unreadable.sort();
+        scars
+    }
+}

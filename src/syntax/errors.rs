@@ -1,0 +1,311 @@
+//! Says where a parse failed and what was expected there.
+//!
+//! A tree shows how the parser recovered, which can be far from where it failed. So the damaged parts
+//! are parsed again with the parser's log on, and the log gives the state at each failure.
+
+use std::sync::{Arc, Mutex};
+
+use tree_sitter::{InputEdit, Language, LogType, Parser, Point, Tree};
+
+use super::damage::{Damage, Scars};
+use crate::datalog::program::describe_character;
+use crate::source::{SourceFile, Span, printable};
+
+/// Errors past this many are mostly echoes of the first few.
+const MAX_SYNTAX_ERRORS: usize = 50;
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+    pub label: String,
+    /// The fault is in a token, and not in the order of tokens.
+    pub is_lexical: bool,
+}
+
+impl SyntaxError {
+    pub fn new(span: Span, message: impl Into<String>, label: impl Into<String>) -> Self {
+        Self { span, message: message.into(), label: label.into(), is_lexical: false }
+    }
+
+    pub fn lexical(span: Span, message: impl Into<String>, label: impl Into<String>) -> Self {
+        Self { is_lexical: true, ..Self::new(span, message, label) }
+    }
+
+    pub fn character(offset: usize, character: char) -> Self {
+        let span = Span::new(offset..offset + character.len_utf8());
+        Self::lexical(
+            span,
+            format!("unexpected character {}", describe_character(character)),
+            "not part of the language",
+        )
+    }
+}
+
+pub(super) fn diagnose(
+    language: &Language,
+    tree: Tree,
+    text: &str,
+    file: &SourceFile,
+    blames_next_token: bool,
+) -> (Vec<SyntaxError>, Damage) {
+    let scars = Scars::of(tree.root_node());
+    let lines = |span: Span| file.line(file.line_of(span.start)).to(file.line(file.line_of(span.end)));
+    let mut damaged: Vec<Span> = scars.regions.iter().map(|&span| lines(span)).collect();
+    damaged.extend(scars.unbalanced_from.map(|start| Span { start, ..file.whole() }));
+    let mut errors: Vec<SyntaxError> =
+        scars.unreadable.iter().filter_map(|span| unreadable(language, text, *span)).collect();
+    let comment = unclosed_comment(&tree, text);
+    let readable_end = comment.map_or(u32::MAX, |comment| comment.start);
+    errors.retain(|error| error.span.start < readable_end);
+    errors.dedup_by_key(|error| (file.line_of(error.span.start), error.message.clone()));
+    errors.truncate(MAX_SYNTAX_ERRORS);
+
+    let mut last_region = None;
+    for failure in failures(language, &tree, text, &scars) {
+        let token = token_at(&tree, text, failure.offset);
+        damaged.push(lines(Span { start: failure.after_token.min(token.start), end: token.start }));
+        let region = scars.regions.partition_point(|region| region.end < failure.after_token);
+        let line = file.line_of(token.start);
+        let is_echo = last_region.replace(region) == Some(region)
+            || errors
+                .iter()
+                .any(|error| [line, file.line_of(failure.after_token)].contains(&file.line_of(error.span.start)));
+        if !is_echo && token.start < readable_end && errors.len() < MAX_SYNTAX_ERRORS {
+            let expected = expected(language, failure.state);
+            let belongs_above = expected.iter().any(|token| token == "`;`")
+                && line > file.line_of(failure.after_token)
+                && !blames_next_token;
+            errors.push(unexpected(
+                text,
+                token,
+                if belongs_above { &["`;`"] } else { &[] },
+                &expected,
+                failure.after_token,
+            ));
+        }
+    }
+    if let Some(comment) = comment {
+        errors.push(SyntaxError::lexical(comment, "this comment is never closed", "expected `*/` after this"));
+        damaged.push(comment.to(file.whole()));
+    }
+    if errors.is_empty() {
+        let start = scars.regions.first().map_or(0, |region| region.start);
+        errors.push(unexpected(text, token_at(&tree, text, start), &[], &[], start));
+    }
+    (errors, Damage::new(damaged))
+}
+
+fn unreadable(language: &Language, text: &str, span: Span) -> Option<SyntaxError> {
+    let skipped = text.get(span.range())?;
+    let offset = span.end as usize - skipped.trim_ascii_start().len();
+    let character = skipped.trim_ascii_start().chars().next()?;
+    if character == '"' && language.id_for_node_kind("string", true) != 0 {
+        let label = "expected `\"` before the end of the line";
+        return Some(SyntaxError::lexical(Span::new(offset..offset + 1), "this string is never closed", label));
+    }
+    // A letter is unreadable only as part of a token that is out of place, which is a syntax error.
+    (!character.is_ascii_alphanumeric()).then(|| SyntaxError::character(offset, character))
+}
+
+fn unclosed_comment(tree: &Tree, text: &str) -> Option<Span> {
+    let after_last_close = text.rfind("*/").map_or(0, |offset| offset.saturating_sub(1));
+    let is_outside_tokens = |&offset: &usize| {
+        let token = tree.root_node().descendant_for_byte_range(offset, offset + 1);
+        token.is_none_or(|token| token.is_error() || token.child_count() > 0 || token.kind() == "/")
+    };
+    let openings =
+        memchr::memmem::find_iter(&text.as_bytes()[after_last_close..], "/*").map(|offset| after_last_close + offset);
+    let has_comments =
+        tree.language().id_for_node_kind("*", false) != 0 && tree.language().id_for_node_kind("/", false) != 0;
+    openings
+        .take(MAX_SYNTAX_ERRORS)
+        .filter(|_| has_comments)
+        .find(is_outside_tokens)
+        .map(|offset| Span::new(offset..offset + 2))
+}
+
+/// The next token at or after `offset`; empty at the end of the file.
+fn token_at(tree: &Tree, text: &str, offset: u32) -> Span {
+    let rest = text[text.floor_char_boundary(offset as usize)..].trim_ascii_start();
+    let start = text.len() - rest.len();
+    let Some(first) = rest.chars().next() else { return Span::at(text.trim_ascii_end().len() as u32) };
+    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+    let leaf = tree
+        .root_node()
+        .descendant_for_byte_range(start, start + 1)
+        .filter(|leaf| leaf.child_count() == 0 && leaf.start_byte() == start);
+    Span::new(start..leaf.map_or(start + word.max(first.len_utf8()), |leaf| text.ceil_char_boundary(leaf.end_byte())))
+}
+
+fn unexpected(text: &str, token: Span, missing: &[&str], expected: &[String], after_token: u32) -> SyntaxError {
+    let found = match &text[token.range()] {
+        _ if text.trim_ascii().is_empty() => "an empty file".to_string(),
+        "" => "the end of the file".to_string(),
+        token => format!("`{}`", printable(&token[..token.floor_char_boundary(40)])),
+    };
+    if let [missing] = missing {
+        let last = Span::new(text.floor_char_boundary(after_token.saturating_sub(1) as usize)..after_token as usize);
+        return SyntaxError::new(
+            last,
+            format!("expected {missing} before {found}"),
+            format!("expected {missing} after this"),
+        );
+    }
+    let list = match expected {
+        [] => {
+            return SyntaxError::new(
+                token,
+                format!("unexpected {found}").replace("unexpected the", "unexpected"),
+                "not expected here",
+            );
+        }
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+    };
+    SyntaxError::new(token, format!("expected {list}, found {found}"), format!("expected {list}"))
+}
+
+/// The tokens that a state accepts, with whole families of them put in a word.
+fn expected(language: &Language, state: u16) -> Vec<String> {
+    let Some(lookahead) = language.lookahead_iterator(state) else { return Vec::new() };
+    let visible = lookahead.filter(|&id| language.node_kind_is_visible(id));
+    let symbols: Vec<(&str, bool)> =
+        visible.filter_map(|id| Some((language.node_kind_for_id(id)?, language.node_kind_is_named(id)))).collect();
+    let has = |name: &str| symbols.iter().any(|(symbol, _)| symbol.eq_ignore_ascii_case(name));
+    let is_word = |token: &str| token.starts_with(char::is_alphabetic);
+    let is_operator = |token: &str| !is_word(token) && !matches!(token, ";" | "," | ")" | "]" | "}" | "{" | ":");
+    let family = if has("if") && has("while") && has("return") && !has("*") {
+        Some("a statement")
+    } else if (has("integer") || has("number")) && has("(") {
+        Some("an expression")
+    } else if has("*") && has("+") {
+        Some("an operator")
+    } else {
+        None
+    };
+    let is_covered = |token: &str| match family {
+        Some("a statement") => !matches!(token, "}" | "end"),
+        Some("an expression") => is_operator(token) || is_word(token),
+        Some(_) => is_operator(token) || matches!(token, "in" | "instanceof" | "and" | "or" | "div" | "mod"),
+        None => false,
+    };
+    let mut list: Vec<String> = symbols
+        .iter()
+        .filter(|(token, is_named)| !is_named && !is_covered(token))
+        .map(|(token, _)| format!("`{token}`"))
+        .collect();
+    list.sort();
+    list.dedup();
+    let named = [
+        ("identifier", "a name"),
+        ("void_type", "`void`"),
+        ("primitive_type", "a type"),
+        ("integer", "a number"),
+        ("string", "a string"),
+    ];
+    let is_named = |name: &str| family.is_none() && symbols.contains(&(name, true));
+    list.extend(
+        named
+            .iter()
+            .filter(|(name, _)| is_named(name))
+            .map(|(_, words)| words.to_string())
+            .chain(family.map(str::to_string)),
+    );
+    list.dedup();
+    if list.len() > 8 { Vec::new() } else { list }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Failure<Position> {
+    state: u16,
+    offset: Position,
+    /// The end of the last token that was not a comment.
+    after_token: Position,
+}
+
+#[derive(Default)]
+struct Log {
+    current: Failure<Point>,
+    is_after_comment: bool,
+    /// The furthest that any of the parser's alternatives got before it failed.
+    furthest: Option<Failure<Point>>,
+    failures: Vec<Failure<Point>>,
+}
+
+impl Log {
+    fn read(&mut self, line: &str) {
+        if line.starts_with("process ") {
+            let mut numbers = line.split(", ").skip(2).filter_map(|part| part.split_once(':')?.1.parse::<usize>().ok());
+            if let (Some(state), Some(row), Some(column)) = (numbers.next(), numbers.next(), numbers.next()) {
+                let offset = Point { row, column };
+                let after_token =
+                    if std::mem::take(&mut self.is_after_comment) { self.current.after_token } else { offset };
+                self.current = Failure { state: state as u16, offset, after_token };
+            }
+        } else if line == "shift_extra" {
+            self.is_after_comment = true;
+        } else if line.starts_with("detect_error") {
+            self.furthest = self.furthest.filter(|other| other.offset >= self.current.offset).or(Some(self.current));
+        } else if line.starts_with("resume version") {
+            self.failures.extend(self.furthest.take());
+        }
+    }
+}
+
+fn failures(language: &Language, tree: &Tree, text: &str, scars: &Scars) -> Vec<Failure<u32>> {
+    let rows: Vec<usize> =
+        std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset + 1)).collect();
+    let point = |offset: usize| {
+        let row = rows.partition_point(|&start| start <= offset) - 1;
+        Point { row, column: offset - rows[row] }
+    };
+    // An edit that changes nothing still makes the parser read that text again, and only that text.
+    let mut edited = tree.clone();
+    for region in scars.regions.iter().take(MAX_SYNTAX_ERRORS) {
+        let start = (region.start as usize).saturating_sub(1);
+        let end = (token_at(tree, text, region.end).end as usize + 1).max(start).min(text.len());
+        let (start_position, end_position) = (point(start), point(end));
+        edited.edit(&InputEdit {
+            start_byte: start,
+            old_end_byte: end,
+            new_end_byte: end,
+            start_position,
+            old_end_position: end_position,
+            new_end_position: end_position,
+        });
+    }
+    let log = Arc::new(Mutex::new(Log::default()));
+    let (writer, reader) = (log.clone(), log.clone());
+    let mut parser = Parser::new();
+    parser.set_language(language).expect("the same language has just parsed this text");
+    parser.set_logger(Some(Box::new(move |kind, line| {
+        if kind == LogType::Parse
+            && let Ok(mut log) = writer.lock()
+        {
+            log.read(line);
+        }
+    })));
+    let mut stop_early = |_: &tree_sitter::ParseState| match reader.lock() {
+        Ok(log) if log.failures.len() < 4 * MAX_SYNTAX_ERRORS => std::ops::ControlFlow::Continue(()),
+        _ => std::ops::ControlFlow::Break(()),
+    };
+    let options = tree_sitter::ParseOptions::new().progress_callback(&mut stop_early);
+    parser.parse_with_options(
+        &mut |offset, _| text.as_bytes().get(offset..).unwrap_or_default(),
+        Some(&edited),
+        Some(options),
+    );
+    let offset = |point: Point| {
+        text.floor_char_boundary(rows.get(point.row).map_or(text.len(), |start| start + point.column)) as u32
+    };
+    let found = log.lock().map(|mut log| std::mem::take(&mut log.failures)).unwrap_or_default();
+    found
+        .iter()
+        .map(|failure| Failure {
+            state: failure.state,
+            offset: offset(failure.offset),
+            after_token: offset(failure.after_token),
+        })
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! A parser, with tables from its numeric kinds and fields to a language's own enums.
+
+use std::cell::RefCell;
+
+use tree_sitter::{Language, Parser};
+
+/// The kinds of node, or the fields, that a language's lowering tells apart.
+pub trait Vocabulary: Copy + PartialEq + 'static {
+    /// Whatever is not listed.
+    const OTHER: Self;
+
+    /// An anonymous token's name is written in single quotes.
+    fn from_name(name: &str) -> Self;
+}
+
+macro_rules! vocabulary {
+    ($visibility:vis enum $name:ident { $($variant:ident = $pattern:pat,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name { Other, $($variant,)* }
+
+        impl $crate::syntax::Vocabulary for $name {
+            const OTHER: Self = Self::Other;
+
+            fn from_name(name: &str) -> Self {
+                match name {
+                    $($pattern => Self::$variant,)*
+                    _ => Self::Other,
+                }
+            }
+        }
+    };
+}
+pub(crate) use vocabulary;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Treatment {
+    Skip,
+    /// Kept, but what is inside it is not visited.
+    Leaf,
+    Enter,
+}
+
+pub struct Grammar<Kind, Field> {
+    pub(super) language: Language,
+    pub(super) kinds: Vec<(Kind, Treatment)>,
+    pub(super) fields: Vec<Field>,
+    /// Whether a missing `;` is reported where it belongs, or at the next token as yacc does.
+    pub(super) blames_next_token: bool,
+}
+
+impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
+    /// Nodes of the kinds `leaves` are not entered. Of anonymous tokens, only those in `Kind` are kept.
+    pub fn new(language: impl Into<Language>, leaves: &[Kind]) -> Self {
+        let language = language.into();
+        let kind = |id: u16| {
+            let name = language.node_kind_for_id(id).unwrap_or_default();
+            if !language.node_kind_is_named(id) {
+                let kind = Kind::from_name(&["'", name, "'"].concat());
+                return (kind, if kind == Kind::OTHER { Treatment::Skip } else { Treatment::Leaf });
+            }
+            let kind = Kind::from_name(name);
+            let treatment = if leaves.contains(&kind) { Treatment::Leaf } else { Treatment::Enter };
+            (kind, if name.ends_with("comment") { Treatment::Skip } else { treatment })
+        };
+        let field = |id: u16| Field::from_name(language.field_name_for_id(id).unwrap_or_default());
+        let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
+        let fields = (0..=language.field_count() as u16).map(field).collect();
+        Self { language, kinds, fields, blames_next_token: false }
+    }
+
+    pub fn blaming_next_token(self) -> Self {
+        Self { blames_next_token: true, ..self }
+    }
+
+    /// Tree-sitter's own tree.
+    pub fn parse_raw(&self, text: &str) -> tree_sitter::Tree {
+        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+        PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&self.language).expect("the grammar was generated for this version of tree-sitter");
+            parser.parse(text, None).expect("parsing is never cancelled")
+        })
+    }
+}

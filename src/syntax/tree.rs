@@ -1,0 +1,112 @@
+//! A syntax tree as one array in preorder, which is a tenth the size of tree-sitter's and cheap to read.
+
+use super::grammar::{Grammar, Treatment, Vocabulary};
+use super::{Damage, SyntaxError};
+use crate::source::{SourceFile, Span};
+
+#[derive(Clone, Copy)]
+struct Entry<Kind, Field> {
+    kind: Kind,
+    field: Field,
+    span: Span,
+    /// How many entries the subtree has, this one included.
+    size: u32,
+}
+
+pub struct Tree<Kind, Field> {
+    entries: Vec<Entry<Kind, Field>>,
+    pub errors: Vec<SyntaxError>,
+    pub damage: Damage,
+}
+
+impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
+    pub fn parse(&self, file: &SourceFile) -> Tree<Kind, Field> {
+        self.finish(self.parse_raw(&file.text), &file.text, file)
+    }
+
+    /// `parsed` is the text that `raw` came from: the file's, or a repair of it with the same offsets.
+    pub fn finish(&self, raw: tree_sitter::Tree, parsed: &str, file: &SourceFile) -> Tree<Kind, Field> {
+        let mut tree = Tree { entries: self.flatten(&raw), errors: Vec::new(), damage: Damage::default() };
+        if raw.root_node().has_error() {
+            (tree.errors, tree.damage) =
+                super::errors::diagnose(&self.language, raw, parsed, file, self.blames_next_token);
+        }
+        tree
+    }
+
+    fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {
+        let mut entries: Vec<Entry<Kind, Field>> = Vec::with_capacity(raw.root_node().descendant_count() * 2 / 3);
+        let mut open = Vec::new();
+        let mut cursor = raw.walk();
+        loop {
+            let node = cursor.node();
+            // An error node's id is past the end of the table.
+            let (kind, treatment) =
+                self.kinds.get(usize::from(node.kind_id())).copied().unwrap_or((Kind::OTHER, Treatment::Enter));
+            if treatment != Treatment::Skip {
+                let span = Span::new(node.start_byte()..node.end_byte());
+                // Recovery inserts empty identifiers, which must never become names.
+                if span.start < span.end || entries.is_empty() {
+                    let field = self.fields[usize::from(cursor.field_id().map_or(0, u16::from))];
+                    entries.push(Entry { kind, field, span, size: 1 });
+                    if treatment == Treatment::Enter && cursor.goto_first_child() {
+                        open.push(entries.len() - 1);
+                        continue;
+                    }
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else { return entries };
+                entries[parent].size = (entries.len() - parent) as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+}
+
+impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
+    pub fn root(&self) -> SyntaxNode<'_, Kind, Field> {
+        SyntaxNode(&self.entries)
+    }
+}
+
+/// A node, as the slice of its subtree.
+#[derive(Clone, Copy)]
+pub struct SyntaxNode<'a, Kind, Field>(&'a [Entry<Kind, Field>]);
+
+impl<'a, Kind: Vocabulary, Field: Vocabulary> SyntaxNode<'a, Kind, Field> {
+    pub fn kind(self) -> Kind {
+        self.0[0].kind
+    }
+
+    /// The field that it fills in its parent.
+    pub fn field(self) -> Field {
+        self.0[0].field
+    }
+
+    pub fn span(self) -> Span {
+        self.0[0].span
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0.len() == 1
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone + use<'a, Kind, Field> {
+        let mut rest = &self.0[1..];
+        std::iter::from_fn(move || rest.split_off(..rest.first()?.size as usize).map(SyntaxNode))
+    }
+
+    /// The node itself and all inside it, in the order of the text.
+    pub fn descendants(self) -> impl Iterator<Item = Self> + use<'a, Kind, Field> {
+        (0..self.0.len()).map(move |index| SyntaxNode(&self.0[index..][..self.0[index].size as usize]))
+    }
+
+    pub fn child(self, field: Field) -> Option<Self> {
+        self.children().find(|child| child.field() == field)
+    }
+
+    pub fn child_of_kind(self, kind: Kind) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+}

@@ -1,40 +1,41 @@
-//! Writes a checked rule program as an invocation of ascent's macro.
+//! Writes each stratum of a checked rule program as an invocation of ascent's macro.
 //!
 //! The rules are unchanged but for what their authors should not need to know: premises are put in
-//! the planner's order, constants become numbers, and each rule first asks whether its relation is needed.
+//! the planner's order, and constants become numbers.
 
 use crate::program::plan::{self, Step};
 use crate::program::*;
 
-pub fn generate(program: &Program, literals: &[&str]) -> String {
-    let mut source = String::new();
-    let (mut lend, mut take_back) = (String::new(), String::new());
-    for Relation { name, columns, .. } in &program.relations {
+/// The body of a module with a function `run`, and the relations that it takes, in order.
+pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> (String, Vec<RelationId>) {
+    let mut relations: Vec<RelationId> = stratum.relations.iter().flat_map(|&id| program.inputs_of(id).chain([id])).collect();
+    // The order is by name, so that languages that have the same stratum get the same code, and share it.
+    relations.sort_by_key(|&id| &program[id].name);
+    relations.dedup();
+    let (mut source, mut fields) = (String::new(), String::new());
+    for &id in &relations {
+        let Relation { name, columns, rules, .. } = &program[id];
         source += &format!("relation r_{name}({});\n", vec!["u32"; columns.len()].join(", "));
-        lend += &format!("&mut rules.__r_{name}_ind_common,");
-        take_back += &format!("rules.__r_{name}_ind_common.take_table(),");
+        fields += &format!("&mut rules.__r_{name}_ind_common,");
+        for rule in rules.iter().filter(|_| stratum.relations.contains(&id)).map(|&rule| &program[rule]) {
+            source += &format!("// {}\n{};\n", rule.name, clause(program, literals, rule));
+        }
     }
-    for rule in &program.rules {
-        source += &format!("// {}\n{};\n", rule.name, clause(program, literals, rule));
-    }
-    format!(
+    let code = format!(
         "use super::*;
         ascent::ascent! {{
             #![ds(crate::datalog::storage)]
             struct Rules;
-            relation needed(u32);
             {source}
         }}
-        pub fn run(tables: Vec<Arc<Table>>, needed: Arc<Table>) -> Vec<Arc<Table>> {{
-            let mut rules = Box::<Rules>::default();
-            rules.__needed_ind_common = Version::of(needed);
-            for (version, table) in [{lend}].into_iter().zip(tables) {{
-                *version = Version::of(table);
-            }}
+        pub fn run(versions: &mut [Version]) {{
+            let mut rules = Rules::default();
+            exchange(versions, &mut [{fields}]);
             rules.run();
-            vec![{take_back}]
+            exchange(versions, &mut [{fields}]);
         }}\n"
-    )
+    );
+    (code, relations)
 }
 
 fn term(program: &Program, literals: &[&str], rule: &Rule, term: Term) -> String {
@@ -65,7 +66,7 @@ fn clause(program: &Program, literals: &[&str], rule: &Rule) -> String {
         "`{}` would be quadratic: a built-in rule may have two recursive atoms, if neither holds a constant",
         rule.name
     );
-    let mut items = vec![format!("agg () = exists() in needed({}u32)", rule.head.relation.0)];
+    let mut items = Vec::new();
     let steps = plan::order(rule, &recursive, 0, |atom, bound| plan::guess_matches(program, atom, bound));
     for Step { premise, bound } in steps {
         items.push(match &rule.body[premise] {

@@ -1,6 +1,6 @@
 //! Reads and checks the rule sets that `rules/sets.txt` lists, and embeds their text.
 
-use std::fmt::Write;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use crate::program::{Constant, Program, RuleFile};
@@ -48,15 +48,24 @@ fn check(files: &[RuleFile]) -> Program {
 pub fn generate(sets: &[RuleSet]) -> String {
     let embed = |name: &str| format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{name}\"))),");
     let literals = literals(sets);
-    let mut code = String::new();
+    let mut modules = BTreeMap::new();
     let mut list = String::new();
     for RuleSet { name, program } in sets {
-        let module = name.replace('-', "_") + "_rules";
+        let mut strata = String::new();
+        for stratum in &program.strata {
+            let first = stratum.relations.iter().map(|&id| &program[id]).min_by_key(|relation| &relation.name);
+            let Some(first) = first.filter(|relation| !relation.rules.is_empty()) else {
+                strata += "None,";
+                continue;
+            };
+            let (code, relations) = crate::ascent::generate(program, &literals, stratum);
+            let module = modules.entry(code).or_insert_with(|| format!("{}_{}", name.replace('-', "_"), first.name));
+            strata += &format!("Some(({module}::run, &{:?})),\n", Vec::from_iter(relations.iter().map(|id| id.0)));
+        }
         let files: String = program.files.iter().map(|file| embed(&file.name)).collect();
-        writeln!(code, "mod {module} {{\n{}}}", crate::ascent::generate(program, &literals))
-            .expect("a string takes any text");
-        list += &format!("BuiltIn {{ name: {name:?}, files: &[{files}], run: {module}::run }},\n");
+        list += &format!("BuiltIn {{ name: {name:?}, files: &[{files}], strata: &[{strata}] }},\n");
     }
+    let code: String = modules.iter().map(|(code, module)| format!("mod {module} {{\n{code}}}\n")).collect();
     let variants = crate::grammars::entries("rules/variants");
     let names = variants.iter().filter_map(|path| path.file_name()?.to_str());
     let variants: String = names.map(|name| embed(&format!("rules/variants/{name}"))).collect();
@@ -69,5 +78,5 @@ pub fn literals(sets: &[RuleSet]) -> Vec<&str> {
         Constant::Text(text) => Some(text.as_str()),
         _ => None,
     });
-    Vec::from_iter(std::collections::BTreeSet::from_iter(texts))
+    Vec::from_iter(BTreeSet::from_iter(texts))
 }

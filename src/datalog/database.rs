@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Value;
 use super::program::{Program, RelationId, Term};
+use super::storage::Version;
 use super::table::Table;
 
 /// Cloning shares the tables, so asking a further question of a database costs only its answer.
@@ -77,9 +78,14 @@ impl Database {
         self[relation].len() - before
     }
 
-    /// Lends the tables to a compiled program, which gives them back in the same order.
-    pub fn lend(&mut self, run: impl FnOnce(Vec<Arc<Table>>) -> Vec<Arc<Table>>) {
-        self.tables = run(std::mem::take(&mut self.tables));
+    /// Lends some of the tables to a compiled stratum.
+    pub fn lend(&mut self, relations: &[usize], run: fn(&mut [Version])) {
+        // The tables are moved and not shared, so that they can grow in place.
+        let gap = Arc::new(Table::of_facts(1, Vec::new()));
+        let take = |&relation: &usize| Version::of(std::mem::replace(&mut self.tables[relation], gap.clone()));
+        let mut versions: Vec<Version> = relations.iter().map(take).collect();
+        run(&mut versions);
+        relations.iter().zip(&mut versions).for_each(|(&relation, version)| self.tables[relation] = version.take_table());
     }
 }
 

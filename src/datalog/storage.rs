@@ -34,6 +34,11 @@ impl Version {
     }
 }
 
+/// Moves tables into the fields of an ascent program, or back out.
+pub fn exchange(versions: &mut [Version], fields: &mut [&mut Version]) {
+    versions.iter_mut().zip(fields).for_each(|(version, field)| std::mem::swap(version, field));
+}
+
 impl RelIndexMerge for Version {
     fn move_index_contents(_: &mut Self, _: &mut Self) {
         unreachable!("only the default merge calls this");

@@ -1,22 +1,23 @@
 //! The built-in rule sets, as the build script compiled them with ascent.
+//!
+//! Each stratum is an ascent program of its own. A command then runs only the strata that it needs,
+//! languages share the code of those that they have in common, and rustc, whose time grows faster than
+//! the size of a function, compiles them several times as quickly.
 
 #![allow(clippy::all, unused_parens, reason = "the code is generated")]
 
-use std::sync::Arc;
-
 use ascent::aggregators::{max, min};
 
-use crate::datalog::Table;
-use crate::datalog::storage::{Version, count, exists};
+use crate::datalog::storage::{Version, count, exchange, exists};
 
-/// Takes the tables and the relations to derive, and gives the tables back.
-pub type Run = fn(Vec<Arc<Table>>, Arc<Table>) -> Vec<Arc<Table>>;
+/// A function that runs a stratum, and the relations to give it. `None` where there are only facts.
+pub type Stratum = Option<(fn(&mut [Version]), &'static [usize])>;
 
 pub struct BuiltIn {
     pub name: &'static str,
     /// The path and the text of each file.
     pub files: &'static [(&'static str, &'static str)],
-    pub run: Run,
+    pub strata: &'static [Stratum],
 }
 
 include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));

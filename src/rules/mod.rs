@@ -5,7 +5,7 @@ mod compiled;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::datalog::program::{ColumnType, Constant, Premise, Program, RelationId, RuleError, RuleFile, Term};
-use crate::datalog::{Database, Evaluator, RuleCost, Runaway, Table};
+use crate::datalog::{Database, Evaluator, RuleCost, Runaway};
 use crate::facts::Handle;
 use crate::facts::relations::{FOLDED, RELATIONS};
 
@@ -44,7 +44,7 @@ pub struct RuleSet {
     /// How many of the program's files are built in.
     pub built_in_files: usize,
     pub budget: u64,
-    compiled: Option<compiled::Run>,
+    compiled: Option<&'static [compiled::Stratum]>,
     evaluator: Evaluator,
     /// For each relation, its position in `RELATIONS` if it is built in.
     slots: Vec<Option<usize>>,
@@ -86,7 +86,7 @@ impl RuleSet {
         let built_in_files = files.len();
         files.extend_from_slice(&edits.files);
         let program = Program::assemble(&files).map_err(|error| BadRules { error: Box::new(error), files })?;
-        let compiled = edits.files.is_empty().then_some(built_in.run);
+        let compiled = edits.files.is_empty().then_some(built_in.strata);
         Ok(Self::of(program, built_in_files, edits.budget, compiled))
     }
 
@@ -97,7 +97,7 @@ impl RuleSet {
         Ok(Self::of(program, self.built_in_files, self.budget, None))
     }
 
-    fn of(program: Program, built_in_files: usize, budget: u64, compiled: Option<compiled::Run>) -> Self {
+    fn of(program: Program, built_in_files: usize, budget: u64, compiled: Option<&'static [compiled::Stratum]>) -> Self {
         let mut by_slot = vec![None; RELATIONS.len()];
         let slot = |id: RelationId| {
             let slot = RELATIONS.binary_search_by_key(&program[id].name.as_str(), |(name, _)| name).ok()?;
@@ -169,11 +169,9 @@ impl RuleSet {
     pub fn derive(&self, database: &mut Database, goals: impl IntoIterator<Item = RelationId>) -> Result<(), Runaway> {
         let needed = database.claim_work(&self.program, goals);
         match self.compiled {
-            _ if !needed.contains(&true) => {}
-            Some(run) => {
-                let needed =
-                    (0..).zip(needed).filter_map(|(relation, is_needed)| is_needed.then_some(relation)).collect();
-                database.lend(|tables| run(tables, Arc::new(Table::of_facts(1, needed))));
+            Some(compiled) => {
+                let strata = self.program.strata.iter().zip(compiled).filter(|(stratum, _)| needed[stratum.relations[0].0]);
+                strata.filter_map(|(_, code)| *code).for_each(|(run, relations)| database.lend(relations, run));
             }
             None => self.evaluator.run(&self.program, database, &needed, &mut [])?,
         }

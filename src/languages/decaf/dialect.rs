@@ -66,7 +66,7 @@ pub fn dialect_of(text: &str) -> Option<&'static Language> {
                 _ = if next == "(" { &mut stanford } else { &mut cptr }.insert(token)
             }
             ("Print" | "ReadInteger" | "ReadLine" | "NewArray" | "New" | "for" | "switch", "(")
-            | ("true" | "false" | "break", _)
+            | ("break", ";")
                 if is_keyword() =>
             {
                 stanford.insert(token);

@@ -8,7 +8,8 @@ use crate::program::*;
 
 /// The body of a module with a function `run`, and the relations that it takes, in order.
 pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> (String, Vec<RelationId>) {
-    let mut relations: Vec<RelationId> = stratum.relations.iter().flat_map(|&id| program.inputs_of(id).chain([id])).collect();
+    let mut relations: Vec<RelationId> =
+        stratum.relations.iter().flat_map(|&id| program.inputs_of(id).chain([id])).collect();
     // The order is by name, so that languages that have the same stratum get the same code, and share it.
     relations.sort_by_key(|&id| &program[id].name);
     relations.dedup();

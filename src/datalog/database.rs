@@ -85,7 +85,10 @@ impl Database {
         let take = |&relation: &usize| Version::of(std::mem::replace(&mut self.tables[relation], gap.clone()));
         let mut versions: Vec<Version> = relations.iter().map(take).collect();
         run(&mut versions);
-        relations.iter().zip(&mut versions).for_each(|(&relation, version)| self.tables[relation] = version.take_table());
+        relations
+            .iter()
+            .zip(&mut versions)
+            .for_each(|(&relation, version)| self.tables[relation] = version.take_table());
     }
 }
 

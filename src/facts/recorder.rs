@@ -77,6 +77,10 @@ impl Recorder {
         &self.texts
     }
 
+    pub fn last_node(&self) -> Node {
+        Node(self.sites.len() as Value - 1)
+    }
+
     pub fn site(&mut self, node: impl Into<Node>) -> &mut Site {
         &mut self.sites[node.into().0 as usize]
     }

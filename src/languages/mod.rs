@@ -2,6 +2,7 @@
 //! never looks a name up, compares types or finds a duplicate, and it knows no output format.
 
 mod decaf;
+mod javascript;
 mod workspace;
 
 use std::path::Path;
@@ -26,7 +27,7 @@ pub struct Language {
     pub highlighting: fn() -> (tree_sitter::Language, &'static str),
 }
 
-pub static LANGUAGES: &[&Language] = &[&decaf::CPTR, &decaf::STANFORD];
+pub static LANGUAGES: &[&Language] = &[&decaf::CPTR, &decaf::STANFORD, &javascript::JAVASCRIPT];
 
 /// Source that is near enough to a supported language for a user to expect that it was read.
 const UNSUPPORTED: &[(&str, &[&str])] = &[("TypeScript", &["ts", "tsx", "mts", "cts"]), (decaf::MIT, &["dcf"])];

@@ -1,7 +1,7 @@
 //! What lowering may know beyond the file in hand.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -44,6 +44,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Workspace {
     pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
+        super::javascript::check_environments(&settings.environments)?;
         Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default() })
     }
 
@@ -73,5 +74,14 @@ impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
     pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
         let cell = lock(&self.0).entry(key).or_default().clone();
         cell.get_or_init(compute).clone()
+    }
+
+    /// Computes a value only if nobody has started to, and so never waits.
+    pub fn prepare(&self, key: Key, compute: impl FnOnce() -> Value) {
+        let cell = match lock(&self.0).entry(key) {
+            Entry::Vacant(entry) => entry.insert(Arc::default()).clone(),
+            Entry::Occupied(_) => return,
+        };
+        cell.get_or_init(compute);
     }
 }

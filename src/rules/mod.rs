@@ -97,7 +97,12 @@ impl RuleSet {
         Ok(Self::of(program, self.built_in_files, self.budget, None))
     }
 
-    fn of(program: Program, built_in_files: usize, budget: u64, compiled: Option<&'static [compiled::Stratum]>) -> Self {
+    fn of(
+        program: Program,
+        built_in_files: usize,
+        budget: u64,
+        compiled: Option<&'static [compiled::Stratum]>,
+    ) -> Self {
         let mut by_slot = vec![None; RELATIONS.len()];
         let slot = |id: RelationId| {
             let slot = RELATIONS.binary_search_by_key(&program[id].name.as_str(), |(name, _)| name).ok()?;
@@ -170,7 +175,8 @@ impl RuleSet {
         let needed = database.claim_work(&self.program, goals);
         match self.compiled {
             Some(compiled) => {
-                let strata = self.program.strata.iter().zip(compiled).filter(|(stratum, _)| needed[stratum.relations[0].0]);
+                let strata =
+                    self.program.strata.iter().zip(compiled).filter(|(stratum, _)| needed[stratum.relations[0].0]);
                 strata.filter_map(|(_, code)| *code).for_each(|(run, relations)| database.lend(relations, run));
             }
             None => self.evaluator.run(&self.program, database, &needed, &mut [])?,

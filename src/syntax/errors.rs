@@ -45,10 +45,10 @@ impl SyntaxError {
 pub(super) fn diagnose(
     language: &Language,
     tree: Tree,
-    text: &str,
     file: &SourceFile,
     blames_next_token: bool,
 ) -> (Vec<SyntaxError>, Damage) {
+    let text = &*file.text;
     let scars = Scars::of(tree.root_node());
     let lines = |span: Span| file.line(file.line_of(span.start)).to(file.line(file.line_of(span.end)));
     let mut damaged: Vec<Span> = scars.regions.iter().map(|&span| lines(span)).collect();

@@ -21,15 +21,13 @@ pub struct Tree<Kind, Field> {
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     pub fn parse(&self, file: &SourceFile) -> Tree<Kind, Field> {
-        self.finish(self.parse_raw(&file.text), &file.text, file)
+        self.finish(self.parse_raw(&file.text), file)
     }
 
-    /// `parsed` is the text that `raw` came from: the file's, or a repair of it with the same offsets.
-    pub fn finish(&self, raw: tree_sitter::Tree, parsed: &str, file: &SourceFile) -> Tree<Kind, Field> {
+    pub fn finish(&self, raw: tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
         let mut tree = Tree { entries: self.flatten(&raw), errors: Vec::new(), damage: Damage::default() };
         if raw.root_node().has_error() {
-            (tree.errors, tree.damage) =
-                super::errors::diagnose(&self.language, raw, parsed, file, self.blames_next_token);
+            (tree.errors, tree.damage) = super::errors::diagnose(&self.language, raw, file, self.blames_next_token);
         }
         tree
     }
@@ -65,6 +63,14 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
+    /// Moves every offset, from the text that was parsed to the text that it was made from.
+    pub fn map_offsets(&mut self, original: impl Fn(u32) -> u32) {
+        let map = |span: Span| Span { start: original(span.start), end: original(span.end) };
+        self.entries.iter_mut().for_each(|entry| entry.span = map(entry.span));
+        self.errors.iter_mut().for_each(|error| error.span = map(error.span));
+        self.damage = Damage::new(self.damage.spans().iter().copied().map(map).collect());
+    }
+
     pub fn root(&self) -> SyntaxNode<'_, Kind, Field> {
         SyntaxNode(&self.entries)
     }

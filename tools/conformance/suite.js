@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 
-import { Tally, errors, groupBy, manifest, rows } from '../lib/product.js';
+import { LATE_CODES, Tally, errors, groupBy, manifest, rows } from '../lib/product.js';
 
 /** What a half-finished checker reports: conflicts, signatures, and undeclared types in declarations. */
 function isDeclarationError(error) {
@@ -40,8 +40,6 @@ function decaf(folder, tally) {
     tally.add('labelled programs', program, !agrees && `${verdict}, expected ${expect}`);
   }
 }
-
-const LATE_CODES = ['missing-declaration', 'use-before-declaration', 'assign-to-constant', 'missing-module', 'missing-export'];
 
 /** @param {string} folder @param {Tally} tally */
 function test262(folder, tally) {

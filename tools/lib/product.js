@@ -41,6 +41,9 @@ export function rows(args) {
   return stdout.split('\n').filter(Boolean).map((line) => JSON.parse(line));
 }
 
+/** The codes of what fails only when JavaScript links or runs. */
+export const LATE_CODES = ['missing-declaration', 'use-before-declaration', 'assign-to-constant', 'missing-module', 'missing-export'];
+
 /** @param {string[]} args @returns {any[]} */
 export const errors = (args) => rows(args).filter((row) => row.severity === 'error');
 

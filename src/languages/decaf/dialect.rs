@@ -65,8 +65,7 @@ pub fn dialect_of(text: &str) -> Option<&'static Language> {
             ("length", _) if before == "." && !declared.contains(token) => {
                 _ = if next == "(" { &mut stanford } else { &mut cptr }.insert(token)
             }
-            ("Print" | "ReadInteger" | "ReadLine" | "NewArray" | "New" | "for" | "switch", "(")
-            | ("break", ";")
+            ("Print" | "ReadInteger" | "ReadLine" | "NewArray" | "New" | "for" | "switch", "(") | ("break", ";")
                 if is_keyword() =>
             {
                 stanford.insert(token);

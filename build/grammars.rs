@@ -20,6 +20,7 @@ pub fn generate(output: &Path) -> String {
         |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("tree-sitter-"));
     fs::create_dir_all(output.join("tree_sitter")).expect("OUT_DIR is writable");
     fs::write(output.join("tree_sitter/parser.h"), PARSER_HEADER).expect("OUT_DIR is writable");
+    println!("cargo::rerun-if-changed=grammar-helpers.js");
     let mut declarations = String::new();
     for folder in entries(root).into_iter().filter(is_grammar_folder) {
         println!("cargo::rerun-if-changed={}", folder.display());
@@ -45,18 +46,23 @@ fn compile(folder: &Path, output: &Path) -> String {
     let path = folder.join("grammar.js");
     let fail = |error: &dyn std::fmt::Display| -> ! { panic!("{}: {error}", path.display()) };
     let grammar = load_grammar_file(&path, Some("native")).unwrap_or_else(|error| fail(&error));
+    // The script runs again whenever a rule changes, and generating a parser is the slow part of it.
+    let stamp = output.join(folder.file_name().unwrap_or_default()).with_extension("stamp");
+    let remembered = fs::read_to_string(&stamp).unwrap_or_default();
+    let fingerprint = format!("{}{grammar}", include_str!("grammars.rs"));
+    if let Some((name, _)) = remembered.split_once('\n').filter(|(_, earlier)| *earlier == fingerprint) {
+        println!(
+            "cargo::rustc-link-search=native={}\ncargo::rustc-link-lib=static=tree-sitter-{name}",
+            output.display()
+        );
+        return name.to_string();
+    }
     // States are not merged, so each lists exactly the tokens that may follow. Syntax errors quote that list.
     let (name, source) = generate_parser_for_grammar(&grammar, Some((0, 1, 0)), OptLevel::empty(), &mut Vec::new())
         .unwrap_or_else(|error| fail(&error));
     let parser = output.join(format!("{name}.c"));
     fs::write(&parser, source).expect("OUT_DIR is writable");
-    let scanner = Some(folder.join("scanner.c")).filter(|scanner| scanner.exists());
-    cc::Build::new()
-        .std("c11")
-        .warnings(false)
-        .include(output)
-        .file(parser)
-        .files(scanner)
-        .compile(&format!("tree-sitter-{name}"));
+    cc::Build::new().std("c11").warnings(false).include(output).file(parser).compile(&format!("tree-sitter-{name}"));
+    fs::write(stamp, format!("{name}\n{fingerprint}")).expect("OUT_DIR is writable");
     name
 }

@@ -3,15 +3,7 @@
  * fields, so that one lowering serves both.
  */
 
-export const commaSeparated = (rule) => seq(rule, repeat(seq(',', rule)));
-
-/** `levels` lists the operators from the loosest to the tightest. */
-export const binary = (operand, levels, start = 1) =>
-  choice(
-    ...levels.map((operators, level) =>
-      prec.left(start + level, seq(field('left', operand), field('operator', choice(...operators)), field('right', operand))),
-    ),
-  );
+import { commaSeparated } from '../grammar-helpers.js';
 
 export const extras = ($) => [/[ \t\r\n\f\v]/, $.comment];
 

@@ -1,6 +1,7 @@
 /** Decaf, as CPTR 415 and Wyoming's COSC 4785 teach it. */
 
-import { binary, extras, rules } from './common.js';
+import { binary } from '../grammar-helpers.js';
+import { extras, rules } from './common.js';
 
 export default grammar({
   name: 'decaf',

@@ -44,7 +44,9 @@ impl Analysis {
         let meaning = self.rows_of(RESOLVES, id).map(|(_, decl)| decl).min();
         let status = match meaning {
             Some(decl) if self.facts.is_written(decl) => Binding::RESOLVED,
-            Some(decl) if self.facts.site(decl).kind == Kind::BUILT_IN => self.text(Kind::BUILT_IN),
+            Some(decl) if self.text(self.facts.site(decl).kind).starts_with(self.text(Kind::BUILT_IN)) => {
+                self.text(Kind::BUILT_IN)
+            }
             Some(_) => "implicit",
             None => self.rows_of(EXCUSED, id).map(|(_, reason)| self.text(reason)).min().unwrap_or(Binding::MISSING),
         };

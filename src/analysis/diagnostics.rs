@@ -6,7 +6,7 @@ use super::Analysis;
 use crate::datalog::program::{ColumnType, Note, Template};
 use crate::datalog::{Inference, Tuple};
 use crate::facts::relations::*;
-use crate::facts::{Kind, Node};
+use crate::facts::{Decl, Kind, Node};
 use crate::source::{Place, Span};
 use crate::syntax::SyntaxError;
 
@@ -147,7 +147,13 @@ impl Analysis {
                 Note::Label { variable, text } => {
                     let node = Node(variables[*variable]);
                     let label = self.label(node, rule.variables[*variable].column_type == ColumnType::Expr, fill(text));
-                    if node == cause.node { labels[0] = label } else { labels.push(label) }
+                    let is_implicit = rule.variables[*variable].column_type == ColumnType::Decl
+                        && !self.facts.is_written(Decl(node.0));
+                    if node == cause.node {
+                        labels[0] = label;
+                    } else if !is_implicit {
+                        labels.push(label);
+                    }
                 }
             }
         }

@@ -1,22 +1,29 @@
 //! One program's facts and what the rules derive from them, read as bindings, diagnostics,
 //! explanations and symbols. Nothing here decides what a name means, and nothing here knows a format.
 
+mod absence;
 mod bindings;
+mod changes;
 mod derivation;
 mod diagnostics;
 mod explanation;
 mod limits;
+pub mod reference;
 mod story;
+mod symbols;
 mod words;
 
 use std::sync::{Arc, OnceLock};
 
+pub use absence::Absence;
 pub use bindings::Binding;
+pub use changes::{ChangedDiagnostic, Changes, MovedBinding};
 pub use derivation::{Justification, Line};
 pub use diagnostics::{Diagnostic, Label, Severity};
 pub use explanation::{Explainer, Explanation, NearMisses};
 use rustc_hash::FxHashMap;
 pub use story::Told;
+pub use symbols::{ScopeEntry, Symbol, SymbolTable};
 pub use words::{Words, counted};
 
 use crate::datalog::program::{ColumnType, Constant, Program, RelationId};

@@ -122,7 +122,9 @@ impl Words<'_> {
                 format!("the {} of {}", noun.trim_end_matches(" of"), self.node(scope, "name"))
             }
             Some(_) => self.node(scope, "short"),
-            None if is_whole_file => format!("the {noun}"),
+            None if is_whole_file || (site.extent.range().is_empty() && site.file != Site::ELSEWHERE) => {
+                format!("the {noun}")
+            }
             None => format!("the {} at {}", noun.trim_end_matches(" of"), self.place(scope.into())),
         }
     }

@@ -39,6 +39,22 @@ pub struct Arguments {
 pub enum Command {
     /// Print one row for each use of a name
     Bindings(bindings::Arguments),
+    /// Print the symbol table
+    Symbols(symbols::Arguments),
+    /// Write relations, for other tools
+    Dump(dump::Arguments),
+    /// Print the answers to one rule body
+    #[command(after_help = "Example:\n  resolve query 'declares(_, name, decl), !resolves(_, decl)' src")]
+    Query(query::Arguments),
+    /// Say why a tuple holds, or why it does not
+    #[command(after_help = "Example:\n  resolve why 'resolves(13:20, 2:9)' counter.decaf")]
+    Why(query::Arguments),
+    /// Print the rules in force, as text that --rules and --only-rules accept
+    Rules(rules::Arguments),
+    /// Show each binding and diagnostic that changes under other rules
+    Diff(diff::Arguments),
+    /// Ask questions and edit rules, over facts kept in memory
+    Repl(repl::Arguments),
     /// Check programs against the expectations in their comments
     Test(test::Arguments),
     /// Print a completion script for a shell
@@ -102,6 +118,10 @@ impl Options {
             environments: self.env.clone(),
             include_folders: self.include.clone(),
         }
+    }
+
+    pub fn edits_rules(&self) -> bool {
+        !self.rules.is_empty() || !self.without.is_empty() || self.only_rules.is_some()
     }
 
     pub fn jobs(&self) -> usize {

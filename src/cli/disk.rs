@@ -54,6 +54,10 @@ impl Files for Disk {
         path.is_file()
     }
 
+    fn exists(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_ok()
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let mut paths: Vec<PathBuf> = entries.map(|entry| folder.join(entry.file_name())).collect();

@@ -26,6 +26,22 @@ pub struct Position {
     pub column: Option<u32>,
 }
 
+impl Position {
+    pub fn check(self, analysis: &Analysis) -> Result<(), String> {
+        if self.line == Some(0) || self.column == Some(0) {
+            return Err("lines and columns count from 1".into());
+        }
+        let count =
+            analysis.facts.files.first().map(|file| file.source.line_count()).filter(|&count| self.line > Some(count));
+        count.map_or(Ok(()), |count| Err(format!("the file has only {}", counted(count as usize, "line"))))
+    }
+
+    pub fn fault(self, analysis: &Analysis, reason: &str) -> String {
+        let numbers: String = self.line.iter().chain(&self.column).map(|number| format!(":{number}")).collect();
+        format!("{}{numbers}: {reason}", analysis.facts.files.first().map_or("facts", |file| &file.source.name))
+    }
+}
+
 /// Splits `FILE[:LINE[:COLUMN]]`. A file whose own name ends like a position is still found.
 pub fn split_target(target: &str) -> (&str, Position) {
     let split = |text| {
@@ -60,17 +76,26 @@ pub fn run(target: &str, arguments: &check::Arguments, options: &Options, consol
     }
     let session = Session::open(&paths, options)?;
     let Some(program) = session.only_program(&Goals::explanations(), console)? else { return Ok(Verdict::Incomplete) };
-    let analysis = &program.analysis;
-    let diagnostics = analysis.diagnostics();
-    console.record(check::verdict(&diagnostics));
-    let subjects = choose(analysis, &diagnostics, position).map_err(|reason| format!("{target}: {reason}"))?;
-    if arguments.format == Format::Json {
-        print_json(analysis, &subjects, position, console)?;
-    } else {
-        print_for_people(analysis, &subjects, position, arguments.proof, console)?;
-    }
+    print(&program.analysis, position, arguments.format == Format::Json, arguments.proof, console)?;
     session.release(program);
     Ok(console.verdict)
+}
+
+pub fn print(
+    analysis: &Analysis,
+    position: Position,
+    as_json: bool,
+    shows_proofs: bool,
+    console: &mut Console,
+) -> Outcome<()> {
+    let diagnostics = analysis.diagnostics();
+    console.record(check::verdict(&diagnostics));
+    let subjects = choose(analysis, &diagnostics, position).map_err(|reason| position.fault(analysis, &reason))?;
+    if as_json {
+        print_json(analysis, &subjects, position, console)
+    } else {
+        print_for_people(analysis, &subjects, position, shows_proofs, console)
+    }
 }
 
 fn choose<'a>(
@@ -85,12 +110,7 @@ fn choose<'a>(
         let uses = analysis.uses().into_iter().filter(|&id| is_in_root(facts.site(id).file)).collect();
         return Ok(Subjects { uses, declarations: Vec::new(), diagnostics: diagnostics.iter().collect() });
     };
-    if line == 0 || column == Some(0) {
-        return Err("lines and columns count from 1".into());
-    }
-    if let Some(count) = source.map(|source| source.line_count()).filter(|&count| line > count) {
-        return Err(format!("the file has only {}", counted(count as usize, "line")));
-    }
+    Position { line: Some(line), column }.check(analysis)?;
     let line_span = source.map(|source| source.line(line));
     let is_name = |&(node, site): &(Node, &crate::facts::Site)| {
         matches!(site.node_type, ColumnType::Use | ColumnType::Decl)

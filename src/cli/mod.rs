@@ -5,7 +5,10 @@ mod bindings;
 mod check;
 mod console;
 mod decafc;
+mod destination;
+mod diff;
 mod disk;
+mod dump;
 mod expectations;
 mod explain;
 mod facts;
@@ -13,9 +16,14 @@ mod inputs;
 mod memory;
 mod parallel;
 mod profile;
+mod prompt;
+mod query;
+mod repl;
 mod roots;
 mod rulebook;
+mod rules;
 mod session;
+mod symbols;
 mod test;
 
 use std::io;
@@ -111,6 +119,13 @@ pub fn resolve() -> ExitCode {
             None => check::run(&check, &options, console),
         },
         Some(Command::Bindings(arguments)) => bindings::run(&arguments, &options, console),
+        Some(Command::Symbols(arguments)) => symbols::run(&arguments, &options, console),
+        Some(Command::Dump(arguments)) => dump::run(&arguments, &options, console),
+        Some(Command::Query(arguments)) => query::query(&arguments, &options, console),
+        Some(Command::Why(arguments)) => query::why(&arguments, &options, console),
+        Some(Command::Rules(arguments)) => rules::run(&arguments, &options, console),
+        Some(Command::Diff(arguments)) => diff::run(&arguments, &options, console),
+        Some(Command::Repl(arguments)) => repl::run(&arguments, &options, console),
         Some(Command::Test(arguments)) => test::run(&arguments, &options, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -79,10 +79,7 @@ impl Session {
         let mut languages: Vec<&'static str> =
             LANGUAGES.iter().copied().filter(may_be_met).map(|language| language.name).collect();
         // Which dialects are present matters only to edited rules, and finding out means reading the files.
-        if chosen.is_none()
-            && languages.len() > 1
-            && !(options.rules.is_empty() && options.without.is_empty() && options.only_rules.is_none())
-        {
+        if chosen.is_none() && languages.len() > 1 && options.edits_rules() {
             let has_dialects = |path: &Path| LANGUAGES.iter().filter(|language| language.claims(path)).count() > 1;
             let language = |input: &Input| match has_dialects(&input.path) {
                 true => Language::of(&*workspace.files.read(&input.path).ok()?).ok(),

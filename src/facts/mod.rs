@@ -65,6 +65,8 @@ pub struct Facts {
     tables: Vec<Option<Arc<Table>>>,
     /// Facts of relations that are not built in.
     pub custom: Vec<(String, Arc<Table>)>,
+    /// The program's id in the dump that it was read from.
+    pub dump_id: Option<i64>,
 }
 
 impl Facts {

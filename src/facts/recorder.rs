@@ -1,10 +1,15 @@
 //! Collects facts while a program is lowered.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::relations::*;
 use super::*;
 use crate::datalog::Value;
+use crate::datalog::program::Relation;
+
+/// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
+const MAX_UNCHECKED_DEPTH: usize = 4 * MAX_DEPTH;
 
 pub struct Recorder {
     files: Vec<ProgramFile>,
@@ -14,6 +19,8 @@ pub struct Recorder {
     sites: Vec<Site>,
     elsewhere: Vec<Place>,
     cells: Vec<Vec<Value>>,
+    /// By name and number of columns.
+    custom: BTreeMap<(String, usize), Vec<Value>>,
     too_deep: Option<Scope>,
 }
 
@@ -27,6 +34,7 @@ impl Default for Recorder {
             sites: Vec::new(),
             elsewhere: Vec::new(),
             cells,
+            custom: BTreeMap::new(),
             too_deep: None,
         }
     }
@@ -60,9 +68,22 @@ impl Recorder {
         row.write(&mut self.cells[relation.slot]);
     }
 
-    /// The cells of a relation, for facts that come as text and not from a syntax tree.
-    pub fn cells(&mut self, slot: usize) -> &mut Vec<Value> {
-        &mut self.cells[slot]
+    /// Adds rows that came as text, and so may repeat. `slot` is the relation's, if it is built in.
+    pub fn add_unchecked(&mut self, relation: &Relation, slot: Option<usize>, cells: &[Value]) {
+        match slot {
+            Some(slot) => self.cells[slot].extend_from_slice(cells),
+            None => {
+                self.custom.entry((relation.name.clone(), relation.columns.len())).or_default().extend_from_slice(cells)
+            }
+        }
+    }
+
+    pub fn rows<Columns: Row>(&self, relation: Handle<Columns>) -> Vec<Columns> {
+        self.cells[relation.slot].chunks_exact(RELATIONS[relation.slot].1.len()).map(Columns::read).collect()
+    }
+
+    pub fn node_count(&self) -> Value {
+        self.sites.len() as Value
     }
 
     pub fn name(&mut self, text: &str) -> Name {
@@ -92,8 +113,15 @@ impl Recorder {
     }
 
     /// A node that has a place, but whose text is not at hand.
-    pub fn node_elsewhere(&mut self, node_type: ColumnType, kind: Kind, name: Option<Name>, place: Place) -> Node {
-        let span = Span::new(self.elsewhere.len()..self.elsewhere.len() + 1);
+    pub fn node_elsewhere(
+        &mut self,
+        node_type: ColumnType,
+        kind: Kind,
+        name: Option<Name>,
+        place: Place,
+        length: u16,
+    ) -> Node {
+        let span = Span::new(self.elsewhere.len()..self.elsewhere.len() + usize::from(length));
         self.elsewhere.push(place);
         let node = Node(self.node(node_type, kind, name, span, span));
         self.site(node).file = Site::ELSEWHERE;
@@ -169,30 +197,59 @@ impl Recorder {
 
     /// Fails with the reason if the program is past a limit.
     pub fn finish(self) -> Result<Facts, String> {
-        let table = |(mut cells, (_, columns)): (Vec<Value>, &(&str, &[ColumnType]))| {
+        // Lowering records a row about a node once, with the node. It may record any other row often.
+        self.freeze(|columns| !columns.iter().any(|column| column.is_node()))
+    }
+
+    /// As [`Self::finish`], for facts that no lowering vouches for.
+    pub fn finish_unchecked(mut self) -> Result<Facts, String> {
+        let mut outer_of = vec![None; self.sites.len()];
+        for (outer, inner) in self.rows(ENCLOSES) {
+            if outer_of[inner.0 as usize].replace(outer).is_some_and(|other| other != outer) {
+                return Err(format!(
+                    "two scopes enclose {}",
+                    self.elsewhere[self.sites[inner.0 as usize].span.start as usize]
+                ));
+            }
+        }
+        let depth = |scope: Scope| {
+            std::iter::successors(Some(scope), |inner| outer_of[inner.0 as usize]).take(MAX_UNCHECKED_DEPTH + 1).count()
+        };
+        self.too_deep =
+            self.rows(ENCLOSES).into_iter().map(|(_, inner)| inner).find(|&scope| depth(scope) > MAX_UNCHECKED_DEPTH);
+        self.freeze(|_| true).map_err(|reason| reason + ", or enclose one another")
+    }
+
+    fn freeze(self, may_repeat: impl Fn(&[ColumnType]) -> bool) -> Result<Facts, String> {
+        let distinct = |arity: usize, mut cells: Vec<Value>| {
+            let mut table = Table::of_facts(arity, Vec::new());
+            table.add_facts(&mut cells);
+            table
+        };
+        let table = |(cells, (_, columns)): (Vec<Value>, &(&str, &[ColumnType]))| {
             (!cells.is_empty()).then(|| {
-                // A row about a node is recorded once, with the node. Any other may be recorded often.
-                if columns.iter().any(|column| column.is_node()) {
-                    return Arc::new(Table::of_facts(columns.len(), cells));
-                }
-                let mut table = Table::of_facts(columns.len(), Vec::new());
-                table.add_facts(&mut cells);
-                Arc::new(table)
+                Arc::new(if may_repeat(columns) {
+                    distinct(columns.len(), cells)
+                } else {
+                    Table::of_facts(columns.len(), cells)
+                })
             })
         };
-        let tables = self.cells.into_iter().zip(RELATIONS).map(table).collect();
         let facts = Facts {
             files: self.files,
             texts: Arc::new(self.texts),
             sites: self.sites,
             elsewhere: self.elsewhere,
-            tables,
-            custom: Vec::new(),
+            tables: self.cells.into_iter().zip(RELATIONS).map(table).collect(),
+            custom: self
+                .custom
+                .into_iter()
+                .map(|((name, arity), cells)| (name, Arc::new(distinct(arity, cells))))
+                .collect(),
+            dump_id: None,
         };
         match self.too_deep {
-            Some(scope) => {
-                Err(format!("scopes nest deeper than the limit of {MAX_DEPTH}, at line {}", facts.place(scope).line))
-            }
+            Some(scope) => Err(format!("at {}, scopes nest deeper than the limit of {MAX_DEPTH}", facts.place(scope))),
             None => Ok(facts),
         }
     }

@@ -2,7 +2,9 @@
 //! never looks a name up, compares types or finds a duplicate, and it knows no output format.
 
 mod decaf;
+mod inger;
 mod javascript;
+mod otil;
 mod workspace;
 
 use std::path::Path;
@@ -27,7 +29,8 @@ pub struct Language {
     pub highlighting: fn() -> (tree_sitter::Language, &'static str),
 }
 
-pub static LANGUAGES: &[&Language] = &[&decaf::CPTR, &decaf::STANFORD, &javascript::JAVASCRIPT];
+pub static LANGUAGES: &[&Language] =
+    &[&decaf::CPTR, &decaf::STANFORD, &javascript::JAVASCRIPT, &inger::INGER, &otil::OTIL];
 
 /// Source that is near enough to a supported language for a user to expect that it was read.
 const UNSUPPORTED: &[(&str, &[&str])] = &[("TypeScript", &["ts", "tsx", "mts", "cts"]), (decaf::MIT, &["dcf"])];

@@ -53,6 +53,11 @@ impl Workspace {
         lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
     }
 
+    /// Where to look for what a file imports: beside it, and then in the include folders.
+    pub(super) fn folders_for<'a>(&'a self, importer: &'a Path) -> impl Iterator<Item = &'a Path> {
+        importer.parent().into_iter().chain(self.settings.include_folders.iter().map(PathBuf::as_path))
+    }
+
     /// A language's own state for this run, made on first use.
     pub(super) fn state<State: Any + Default + Send + Sync>(&self) -> Arc<State> {
         let state =

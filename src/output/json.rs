@@ -256,3 +256,10 @@ pub fn diagnostic_with_proof(explainer: &Explainer, diagnostic: &analysis::Diagn
     let words = Words { analysis: explainer.analysis, focus: diagnostic.node() };
     line_with_proof(&Diagnostic::of(diagnostic), explainer, words, &lines.unwrap_or_default())
 }
+
+/// An object with the fields of a place added.
+pub fn placed(mut object: Json, Place { file, line, column, byte }: &Place) -> Json {
+    (object["file"], object["line"], object["column"], object["byte"]) =
+        (json!(file), json!(line), json!(column), json!(byte));
+    object
+}

@@ -1,14 +1,20 @@
 //! Results as text, JSON and files. Everything here writes to a buffer or writer that it is given.
 
+pub mod answers;
 pub mod bindings;
+pub mod changes;
 pub mod diagnostics;
+pub mod dump;
 pub mod explanation;
 pub mod json;
 pub mod proof;
 pub mod rule_error;
+pub mod rules;
 pub mod sarif;
 mod snippet;
 pub mod summary;
+pub mod symbols;
+pub mod trace;
 
 pub use snippet::Style;
 

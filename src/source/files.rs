@@ -12,6 +12,9 @@ pub trait Files: Send + Sync {
 
     fn is_file(&self, path: &Path) -> bool;
 
+    /// Whether there is anything at all at a path, readable or not.
+    fn exists(&self, path: &Path) -> bool;
+
     /// The entries of a folder, sorted.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 
@@ -55,6 +58,10 @@ impl Files for Overlay {
 
     fn is_file(&self, path: &Path) -> bool {
         self.texts.contains_key(&normalise(path)) || self.behind.as_ref().is_some_and(|behind| behind.is_file(path))
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.texts.contains_key(&normalise(path)) || self.behind.as_ref().is_some_and(|behind| behind.exists(path))
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {

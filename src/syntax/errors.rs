@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use tree_sitter::{InputEdit, Language, LogType, Parser, Point, Tree};
 
+use super::Habits;
 use super::damage::{Damage, Scars};
 use crate::datalog::program::describe_character;
 use crate::source::{SourceFile, Span, printable};
@@ -46,7 +47,7 @@ pub(super) fn diagnose(
     language: &Language,
     tree: Tree,
     file: &SourceFile,
-    blames_next_token: bool,
+    habits: Habits,
 ) -> (Vec<SyntaxError>, Damage) {
     let text = &*file.text;
     let scars = Scars::of(tree.root_node());
@@ -55,8 +56,12 @@ pub(super) fn diagnose(
     damaged.extend(scars.unbalanced_from.map(|start| Span { start, ..file.whole() }));
     let mut errors: Vec<SyntaxError> =
         scars.unreadable.iter().filter_map(|span| unreadable(language, text, *span)).collect();
-    let comment = unclosed_comment(&tree, text);
-    let readable_end = comment.map_or(u32::MAX, |comment| comment.start);
+    let comment = habits
+        .comments
+        .iter()
+        .filter_map(|&(open, close)| Some((unclosed_comment(&tree, text, open, close)?, close)))
+        .min();
+    let readable_end = comment.map_or(u32::MAX, |(comment, _)| comment.start);
     errors.retain(|error| error.span.start < readable_end);
     errors.dedup_by_key(|error| (file.line_of(error.span.start), error.message.clone()));
     errors.truncate(MAX_SYNTAX_ERRORS);
@@ -75,7 +80,7 @@ pub(super) fn diagnose(
             let expected = expected(language, failure.state);
             let belongs_above = expected.iter().any(|token| token == "`;`")
                 && line > file.line_of(failure.after_token)
-                && !blames_next_token;
+                && !habits.blames_next_token;
             errors.push(unexpected(
                 text,
                 token,
@@ -85,8 +90,12 @@ pub(super) fn diagnose(
             ));
         }
     }
-    if let Some(comment) = comment {
-        errors.push(SyntaxError::lexical(comment, "this comment is never closed", "expected `*/` after this"));
+    if let Some((comment, close)) = comment {
+        errors.push(SyntaxError::lexical(
+            comment,
+            "this comment is never closed",
+            format!("expected `{close}` after this"),
+        ));
         damaged.push(comment.to(file.whole()));
     }
     if errors.is_empty() {
@@ -108,21 +117,15 @@ fn unreadable(language: &Language, text: &str, span: Span) -> Option<SyntaxError
     (!character.is_ascii_alphanumeric()).then(|| SyntaxError::character(offset, character))
 }
 
-fn unclosed_comment(tree: &Tree, text: &str) -> Option<Span> {
-    let after_last_close = text.rfind("*/").map_or(0, |offset| offset.saturating_sub(1));
+fn unclosed_comment(tree: &Tree, text: &str, open: &str, close: &str) -> Option<Span> {
+    let after_last_close = text.rfind(close).map_or(0, |offset| offset.saturating_sub(1));
     let is_outside_tokens = |&offset: &usize| {
         let token = tree.root_node().descendant_for_byte_range(offset, offset + 1);
-        token.is_none_or(|token| token.is_error() || token.child_count() > 0 || token.kind() == "/")
+        token.is_none_or(|token| token.is_error() || token.child_count() > 0 || !token.is_named())
     };
     let openings =
-        memchr::memmem::find_iter(&text.as_bytes()[after_last_close..], "/*").map(|offset| after_last_close + offset);
-    let has_comments =
-        tree.language().id_for_node_kind("*", false) != 0 && tree.language().id_for_node_kind("/", false) != 0;
-    openings
-        .take(MAX_SYNTAX_ERRORS)
-        .filter(|_| has_comments)
-        .find(is_outside_tokens)
-        .map(|offset| Span::new(offset..offset + 2))
+        memchr::memmem::find_iter(&text.as_bytes()[after_last_close..], open).map(|offset| after_last_close + offset);
+    openings.take(MAX_SYNTAX_ERRORS).find(is_outside_tokens).map(|offset| Span::new(offset..offset + open.len()))
 }
 
 /// The next token at or after `offset`; empty at the end of the file.
@@ -185,9 +188,9 @@ fn expected(language: &Language, state: u16) -> Vec<String> {
         None
     };
     let is_covered = |token: &str| match family {
-        Some("a statement") => !matches!(token, "}" | "end"),
+        Some("a statement") => !matches!(token, "}" | "END"),
         Some("an expression") => is_operator(token) || is_word(token),
-        Some(_) => is_operator(token) || matches!(token, "in" | "instanceof" | "and" | "or" | "div" | "mod"),
+        Some(_) => is_operator(token) || matches!(token, "in" | "instanceof" | "AND" | "OR" | "DIV" | "MOD"),
         None => false,
     };
     let mut list: Vec<String> = symbols

@@ -40,12 +40,26 @@ pub(super) enum Treatment {
     Enter,
 }
 
+/// What a language's syntax errors depend on, beyond its parser.
+#[derive(Clone, Copy)]
+pub struct Habits {
+    /// Whether a missing `;` is reported at the next token, as yacc does, and not where it belongs.
+    pub blames_next_token: bool,
+    /// What opens and closes each form of block comment.
+    pub comments: &'static [(&'static str, &'static str)],
+}
+
+impl Default for Habits {
+    fn default() -> Self {
+        Self { blames_next_token: false, comments: &[("/*", "*/")] }
+    }
+}
+
 pub struct Grammar<Kind, Field> {
     pub(super) language: Language,
     pub(super) kinds: Vec<(Kind, Treatment)>,
     pub(super) fields: Vec<Field>,
-    /// Whether a missing `;` is reported where it belongs, or at the next token as yacc does.
-    pub(super) blames_next_token: bool,
+    pub(super) habits: Habits,
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
@@ -65,11 +79,11 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
         let field = |id: u16| Field::from_name(language.field_name_for_id(id).unwrap_or_default());
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, blames_next_token: false }
+        Self { language, kinds, fields, habits: Habits::default() }
     }
 
-    pub fn blaming_next_token(self) -> Self {
-        Self { blames_next_token: true, ..self }
+    pub fn with(self, habits: Habits) -> Self {
+        Self { habits, ..self }
     }
 
     /// Tree-sitter's own tree.

@@ -10,7 +10,7 @@ mod walk;
 pub use damage::Damage;
 pub use errors::SyntaxError;
 pub(crate) use grammar::vocabulary;
-pub use grammar::{Grammar, Vocabulary};
+pub use grammar::{Grammar, Habits, Vocabulary};
 pub use tree::{SyntaxNode, Tree};
 pub use walk::Walk;
 

@@ -27,7 +27,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     pub fn finish(&self, raw: tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
         let mut tree = Tree { entries: self.flatten(&raw), errors: Vec::new(), damage: Damage::default() };
         if raw.root_node().has_error() {
-            (tree.errors, tree.damage) = super::errors::diagnose(&self.language, raw, file, self.blames_next_token);
+            (tree.errors, tree.damage) = super::errors::diagnose(&self.language, raw, file, self.habits);
         }
         tree
     }
@@ -39,8 +39,11 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
         loop {
             let node = cursor.node();
             // An error node's id is past the end of the table.
-            let (kind, treatment) =
-                self.kinds.get(usize::from(node.kind_id())).copied().unwrap_or((Kind::OTHER, Treatment::Enter));
+            let (kind, treatment) = self
+                .kinds
+                .get(usize::from(node.kind_id()))
+                .copied()
+                .unwrap_or_else(|| (Kind::from_name("ERROR"), Treatment::Enter));
             if treatment != Treatment::Skip {
                 let span = Span::new(node.start_byte()..node.end_byte());
                 // Recovery inserts empty identifiers, which must never become names.
@@ -71,6 +74,11 @@ impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
         self.damage = Damage::new(self.damage.spans().iter().copied().map(map).collect());
     }
 
+    /// The node at a position in preorder.
+    pub fn node(&self, position: usize) -> Option<SyntaxNode<'_, Kind, Field>> {
+        Some(SyntaxNode(&self.entries[position..][..self.entries.get(position)?.size as usize]))
+    }
+
     pub fn root(&self) -> SyntaxNode<'_, Kind, Field> {
         SyntaxNode(&self.entries)
     }
@@ -92,6 +100,11 @@ impl<'a, Kind: Vocabulary, Field: Vocabulary> SyntaxNode<'a, Kind, Field> {
 
     pub fn span(self) -> Span {
         self.0[0].span
+    }
+
+    /// How many nodes its subtree has, itself included.
+    pub fn size(self) -> usize {
+        self.0.len()
     }
 
     pub fn is_leaf(self) -> bool {

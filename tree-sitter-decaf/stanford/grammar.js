@@ -1,6 +1,7 @@
 /** Decaf, as Stanford's CS143 teaches it, with the `New(Foo)`, postfix and `switch` variants. */
 
-import { binary, commaSeparated, extras, rules } from '../common.js';
+import { binary, commaSeparated } from '../../grammar-helpers.js';
+import { extras, rules } from '../common.js';
 
 const POSTFIX = 9;
 

@@ -257,6 +257,11 @@ impl Program {
         &self.files[span.file].text[span.start..span.end]
     }
 
+    pub fn constant_text(&self, term: Term) -> Option<&str> {
+        let Term::Constant(constant) = term else { return None };
+        if let Constant::Text(text) = &self.constants[constant.0] { Some(text) } else { None }
+    }
+
     /// The positions in a rule's body of the atoms that its head feeds back into.
     pub fn recursive_premises(&self, rule: &Rule) -> Vec<usize> {
         let stratum = self[rule.head.relation].stratum;

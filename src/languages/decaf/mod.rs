@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 pub use dialect::dialect_of;
 
 use super::Language;
-use crate::syntax::{Grammar, parsers, vocabulary};
+use crate::syntax::{Grammar, Habits, parsers, vocabulary};
 
 pub const MIT: &str = "MIT's dialect of Decaf";
 
@@ -37,8 +37,9 @@ pub static STANFORD: Language = Language {
     name: "decaf-stanford",
     extensions: &["decaf"],
     lower: |file, _| {
-        static GRAMMAR: LazyLock<Grammar<Syntax, Field>> =
-            LazyLock::new(|| Grammar::new(parsers::DECAF_STANFORD, LEAVES).blaming_next_token());
+        static GRAMMAR: LazyLock<Grammar<Syntax, Field>> = LazyLock::new(|| {
+            Grammar::new(parsers::DECAF_STANFORD, LEAVES).with(Habits { blames_next_token: true, ..Habits::default() })
+        });
         lower::lower(&GRAMMAR, file, Dialect::Stanford)
     },
     imports: None,

@@ -58,7 +58,7 @@ impl<'a> Lowering<'a> {
             };
             let decl = self.facts.declare(context.scope, kind, name, key.span());
             if has(&[Syntax::Static, Syntax::StaticGet]) {
-                self.facts.add(STATIC_MEMBER, (decl,));
+                self.facts.add(MODIFIER, (decl, Kind::STATIC));
             }
         }
         Some((name, key.span()))

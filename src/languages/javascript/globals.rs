@@ -11,6 +11,8 @@ use crate::languages::Workspace;
 use crate::source::SourceFile;
 
 const DEFAULT: &[&str] = &["builtin", "es2026", "browser", "worker", "serviceworker", "audioworklet", "node"];
+/// Aliases that the web's standards define, and the `globals` lists leave out.
+const LEGACY_ALIASES: &[&str] = &["WebKitCSSMatrix", "webkitURL", "SVGMatrix", "SVGPoint", "SVGRect"];
 const TEST_FRAMEWORKS: &[&str] = &["jest", "vitest", "mocha", "jasmine", "qunit"];
 const TEST_FOLDERS: &[&str] = &["test", "tests", "spec", "specs", "__tests__", "__mocks__"];
 
@@ -78,11 +80,18 @@ impl Globals {
         if self.noted.len() <= name.0 as usize {
             self.noted.resize(2 * name.0 as usize + 1, false);
         }
-        if !std::mem::replace(&mut self.noted[name.0 as usize], true)
-            && let Some((environment, _)) =
-                self.environments.iter().find(|(_, globals)| globals.contains_key(facts.texts().text(name.0)))
-        {
-            facts.add(GLOBAL, (name, *environment));
+        if std::mem::replace(&mut self.noted[name.0 as usize], true) {
+            return;
+        }
+        let text = facts.texts().text(name.0);
+        let listed = self
+            .environments
+            .iter()
+            .find(|(_, globals)| globals.contains_key(text))
+            .map(|(environment, _)| *environment);
+        let is_alias = LEGACY_ALIASES.contains(&text);
+        if let Some(environment) = listed.or_else(|| is_alias.then(|| Kind(facts.name("browser").0))) {
+            facts.add(GLOBAL, (name, environment));
         }
     }
 }

@@ -174,6 +174,7 @@ impl Linker<'_> {
                         entry.kind,
                         local.or(Some(name)),
                         entry.place.clone(),
+                        1,
                     );
                     if let Some((target, imported)) = &entry.import {
                         let imported = self.facts.name(imported);
@@ -238,6 +239,7 @@ impl Linker<'_> {
             Kind::MODULE,
             Some(name),
             Place { file, line: 1, column: 1, byte: 0 },
+            1,
         );
         if !summary.is_known {
             self.facts.add(OPAQUE_MODULE, (node,));

@@ -65,7 +65,7 @@ impl<'a> Lowering<'a> {
         if let (Role::Export(kind), Some(name)) = (context.role, site.name) {
             let name = if kind == Kind::DEFAULT { self.facts.name("default") } else { name };
             self.export_entry(name, site.span);
-            self.facts.add(EXPORTED_DECLARATION, (decl,));
+            self.facts.add(MODIFIER, (decl, Kind::EXPORT));
             self.linkage.exports.push((name, Exported::Node(decl.into())));
         }
     }

@@ -41,6 +41,11 @@ impl Repairs {
             .push((range.start, text[range].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()));
     }
 
+    /// Where the semicolons are, once applied.
+    fn inserted(&self) -> Vec<usize> {
+        self.semicolons.iter().enumerate().map(|(earlier, offset)| offset + earlier).collect()
+    }
+
     /// `None` if the text stays as it is.
     fn apply(&mut self, text: &str) -> Option<String> {
         if self.overwrites.is_empty() && self.semicolons.is_empty() {
@@ -56,16 +61,17 @@ impl Repairs {
 }
 
 pub fn parse(file: &SourceFile) -> Tree<Syntax, Field> {
-    let mut repaired = silent_misreadings(&file.text).apply(&file.text).map(|text| SourceFile::new(&file.path, text));
+    let mut first = silent_misreadings(&file.text);
+    let mut repaired = first.apply(&file.text).map(|text| SourceFile::new(&file.path, text));
     let mut raw = GRAMMAR.parse_raw(&repaired.as_ref().unwrap_or(file).text);
-    let mut insertions: Vec<Vec<usize>> = Vec::new();
-    while raw.root_node().has_error() && insertions.len() < MAX_ROUNDS {
+    let mut insertions = vec![first.inserted()];
+    while raw.root_node().has_error() && insertions.len() <= MAX_ROUNDS {
         let text = &repaired.as_ref().unwrap_or(file).text;
         let mut repairs = refused_forms(text, &tokens(&raw));
         let Some(text) = repairs.apply(text) else { break };
         raw = GRAMMAR.parse_raw(&text);
         repaired = Some(SourceFile::new(&file.path, text));
-        insertions.push(repairs.semicolons.iter().enumerate().map(|(earlier, offset)| offset + earlier).collect());
+        insertions.push(repairs.inserted());
     }
     let mut tree = GRAMMAR.finish(raw, repaired.as_ref().unwrap_or(file));
     for inserted in insertions.iter().rev().filter(|inserted| !inserted.is_empty()) {
@@ -74,9 +80,19 @@ pub fn parse(file: &SourceFile) -> Tree<Syntax, Field> {
     tree
 }
 
-/// `let` before a line break is parsed as a name, with no error. Changing it inside a string or a comment does no harm.
+/// Finds what is parsed wrongly with no error, such as `let` before a line break. A match inside a string or a
+/// comment does no harm.
 fn silent_misreadings(text: &str) -> Repairs {
     let mut repairs = Repairs::default();
+    // The scanner does not count these two as line breaks, which end a `break`.
+    for start in
+        ["\u{2028}", "\u{2029}"].into_iter().flat_map(|separator| memchr::memmem::find_iter(text.as_bytes(), separator))
+    {
+        let before = text[..start].trim_end_matches([' ', '\t', '/', '*']);
+        repairs.semicolons.extend(
+            ["break", "continue", "return"].iter().any(|keyword| before.ends_with(keyword)).then_some(before.len()),
+        );
+    }
     for start in memchr::memmem::find_iter(text.as_bytes(), "let") {
         let after = &text[start + 3..];
         if !after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n', '/']) {

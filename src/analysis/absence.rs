@@ -1,0 +1,113 @@
+//! Why a tuple does not hold: for each rule that could give it, the premise at which that rule fails.
+
+use std::collections::HashSet;
+
+use super::{Explainer, Words};
+use crate::datalog::program::{Premise, RelationId, Term};
+use crate::datalog::{Failure, Value};
+
+/// How many relations deep the failures are followed. The rest is one more `why` away.
+const DEPTH: usize = 4;
+
+#[derive(serde::Serialize)]
+pub struct Absence {
+    pub tuple: String,
+    /// Whether it could only have been a fact.
+    pub fact: bool,
+    /// Whether its reasons are left out, because they are given above or lie too deep.
+    pub elided: bool,
+    pub failures: Vec<Obstacle>,
+}
+
+#[derive(serde::Serialize)]
+pub struct Obstacle {
+    pub rule: String,
+    /// The premises that hold, with their values.
+    pub holds: Vec<String>,
+    /// The premise that fails, as it is written in the rule.
+    pub premise: String,
+    /// How it fails, unless it is an absent tuple.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absent: Option<Absence>,
+}
+
+type Seen = HashSet<(RelationId, Vec<Option<Value>>)>;
+
+impl Explainer<'_> {
+    pub fn absence(&self, relation: RelationId, pattern: &[Option<Value>]) -> Absence {
+        self.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
+    }
+
+    fn absence_within(
+        &self,
+        relation: RelationId,
+        pattern: &[Option<Value>],
+        depth: usize,
+        seen: &mut Seen,
+    ) -> Absence {
+        let fact = self.analysis.program()[relation].rules.is_empty();
+        let elided = !fact && (depth == 0 || !seen.insert((relation, pattern.to_vec())));
+        let failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
+        let tuple = Words { analysis: self.analysis, focus: None }.tuple(relation, pattern);
+        Absence {
+            tuple,
+            fact,
+            elided,
+            failures: failures.iter().map(|failure| self.obstacle(failure, depth - 1, seen)).collect(),
+        }
+    }
+
+    fn obstacle(&self, failure: &Failure, depth: usize, seen: &mut Seen) -> Obstacle {
+        let (program, words) = (self.analysis.program(), Words { analysis: self.analysis, focus: None });
+        let rule = &program[failure.rule];
+        let value = |term: &Term| match *term {
+            Term::Variable(variable) => failure.variables[variable.0],
+            _ => self.prover.value(*term, &[]),
+        };
+        let pattern =
+            |premise: &Premise| premise.atom().map_or(Vec::new(), |atom| atom.terms.iter().map(value).collect());
+        let instance = |premise: &Premise| match premise {
+            Premise::Compare(left, comparison, right) => {
+                let column_type = premise.variables().next().map(|variable| rule.variables[variable.0].column_type);
+                let side =
+                    |term| column_type.map_or_else(String::new, |column_type| words.literal(value(term), column_type));
+                format!("{} {} {}", side(left), comparison.symbol(), side(right))
+            }
+            Premise::Holds(atom) => words.tuple(atom.relation, &pattern(premise)),
+            Premise::Absent(atom) => format!("!{}", words.tuple(atom.relation, &pattern(premise))),
+            Premise::Aggregate(_, aggregator, atom) => {
+                format!("the {} of {}", aggregator.name(), words.tuple(atom.relation, &pattern(premise)))
+            }
+        };
+        let failed = &rule.body[failure.failed];
+        let found = failed.atom().and_then(|atom| self.prover.matching(atom.relation, &pattern(failed)).last());
+        let (mut reason, mut absent) = (None, None);
+        match (failed, found) {
+            (Premise::Absent(_), Some(tuple)) => {
+                let values: Vec<Option<Value>> = self.prover.values(tuple).iter().copied().map(Some).collect();
+                let by = |inference: std::rc::Rc<_>| {
+                    format!("by [{}]: {}", program[words.told(&inference).rule].name, words.sentence(&inference))
+                };
+                reason = Some(format!(
+                    "{} holds, {}",
+                    words.tuple(tuple.relation, &values),
+                    self.prover.step(tuple).map_or("as a fact".into(), by)
+                ));
+            }
+            (Premise::Holds(atom) | Premise::Aggregate(_, _, atom), None) => {
+                absent = Some(self.absence_within(atom.relation, &pattern(failed), depth, seen))
+            }
+            (Premise::Aggregate(..), _) => reason = Some(format!("{} is another value", instance(failed))),
+            _ => reason = Some(format!("{} is false", instance(failed))),
+        }
+        Obstacle {
+            rule: rule.name.clone(),
+            holds: failure.satisfied.iter().map(|&premise| instance(&rule.body[premise])).collect(),
+            premise: program.text(rule.premise_spans[failure.failed]).to_string(),
+            reason,
+            absent,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A list of hash tables, and a hash table of lists.
+
+use std::collections::HashMap;
+
+use crate::facts::{Decl, Scope};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub name: String,
+    pub namespace: String,
+    /// For a name that is invisible outside one function, that function.
+    pub within: Option<Scope>,
+}
+
+pub trait SymbolTable {
+    fn enter(&mut self, scope: Scope);
+    fn leave(&mut self);
+
+    /// Adds a declaration to the innermost scope.
+    fn insert(&mut self, key: Key, decl: Decl);
+
+    /// Adds a declaration to the nearest entry that the key already has.
+    fn join(&mut self, key: &Key, decl: Decl);
+
+    /// The declarations of a key in each open scope that has any, innermost first.
+    fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])>;
+}
+
+/// One table for each open scope. Leaving a scope is one step, and a lookup tries each table in turn.
+#[derive(Default)]
+pub struct ListOfTables {
+    pub tables: Vec<(Scope, HashMap<Key, Vec<Decl>>)>,
+}
+
+impl SymbolTable for ListOfTables {
+    fn enter(&mut self, scope: Scope) {
+        self.tables.push((scope, HashMap::new()));
+    }
+
+    fn leave(&mut self) {
+        self.tables.pop();
+    }
+
+    fn insert(&mut self, key: Key, decl: Decl) {
+        if let Some((_, table)) = self.tables.last_mut() {
+            table.entry(key).or_default().push(decl);
+        }
+    }
+
+    fn join(&mut self, key: &Key, decl: Decl) {
+        if let Some(declarations) = self.tables.iter_mut().rev().find_map(|(_, table)| table.get_mut(key)) {
+            declarations.push(decl);
+        }
+    }
+
+    fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])> {
+        self.tables.iter().rev().filter_map(move |(scope, table)| Some((*scope, &table.get(key)?[..])))
+    }
+}
+
+/// One table, with a stack for each name. A lookup is one step, and leaving a scope pops each name that it declared.
+#[derive(Default)]
+pub struct TableOfLists {
+    pub lists: HashMap<Key, Vec<(Scope, Vec<Decl>)>>,
+    pub open: Vec<(Scope, Vec<Key>)>,
+}
+
+impl SymbolTable for TableOfLists {
+    fn enter(&mut self, scope: Scope) {
+        self.open.push((scope, Vec::new()));
+    }
+
+    fn leave(&mut self) {
+        for key in self.open.pop().into_iter().flat_map(|(_, keys)| keys) {
+            if self.lists.get_mut(&key).is_some_and(|list| list.pop().is_some() && list.is_empty()) {
+                self.lists.remove(&key);
+            }
+        }
+    }
+
+    fn insert(&mut self, key: Key, decl: Decl) {
+        let Some((scope, keys)) = self.open.last_mut() else { return };
+        let list = self.lists.entry(key.clone()).or_default();
+        match list.last_mut() {
+            Some((top, declarations)) if top == scope => declarations.push(decl),
+            _ => {
+                list.push((*scope, vec![decl]));
+                keys.push(key);
+            }
+        }
+    }
+
+    fn join(&mut self, key: &Key, decl: Decl) {
+        if let Some((_, declarations)) = self.lists.get_mut(key).and_then(|list| list.last_mut()) {
+            declarations.push(decl);
+        }
+    }
+
+    fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])> {
+        self.lists.get(key).into_iter().flatten().rev().map(|(scope, declarations)| (*scope, &declarations[..]))
+    }
+}

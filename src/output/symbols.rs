@@ -1,0 +1,248 @@
+//! The symbol table as a tree, as JSON, as a graph, and written into the program.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use super::{Style, json, say};
+use crate::analysis::{Analysis, Binding, Symbol, SymbolTable, Words, counted};
+use crate::datalog::program::ColumnType;
+use crate::facts::relations::*;
+use crate::facts::{Decl, Node, Use};
+
+/// Deeper scopes are not indented further.
+const MAX_INDENT: usize = 40;
+
+pub struct View<'a> {
+    pub analysis: &'a Analysis,
+    pub table: &'a SymbolTable,
+}
+
+impl View<'_> {
+    fn words(&self) -> Words<'_> {
+        Words { analysis: self.analysis, focus: None }
+    }
+
+    fn modifiers(&self, symbol: &Symbol) -> Vec<&str> {
+        let mut modifiers: Vec<&str> = symbol
+            .declarations
+            .iter()
+            .flat_map(|&decl| self.analysis.rows_of(MODIFIER, decl))
+            .map(|(_, kind)| self.analysis.text(kind))
+            .collect();
+        modifiers.sort_unstable();
+        modifiers.dedup();
+        // The body of a public routine stands in the private part.
+        let is_public = modifiers.contains(&"public");
+        modifiers.retain(|&modifier| !(is_public && modifier == "private"));
+        modifiers
+    }
+
+    /// Its name and number, its kind and type, its place, and what else is known of it.
+    pub fn cells(&self, symbol: &Symbol) -> [String; 4] {
+        let words = self.words();
+        let numbered = |decl: Decl| {
+            format!("{}#{}", self.analysis.facts.name(decl), self.table.symbol_of(decl).map_or(0, |other| other.number))
+        };
+        let mut kind = self
+            .modifiers(symbol)
+            .into_iter()
+            .chain([self.analysis.noun(self.analysis.facts.site(symbol.decl).kind)])
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace('`', "");
+        kind.extend(self.analysis.detail(symbol.decl).map(|detail| format!(": {detail}")));
+        let mut notes = counted(symbol.uses, "use");
+        let others: Vec<String> = symbol
+            .declarations
+            .iter()
+            .filter(|&&decl| decl != symbol.decl)
+            .take(8)
+            .map(|&decl| words.node(decl, "place"))
+            .collect();
+        notes.extend((!others.is_empty()).then(|| format!("; also declared at {}", others.join(", "))));
+        notes.extend(symbol.shadows.map(|hidden| format!("; shadows {}", numbered(hidden))));
+        notes.extend(symbol.repeats.map(|earliest| format!("; repeats {}", numbered(earliest))));
+        [numbered(symbol.decl), kind, words.node(symbol.decl, "place"), notes]
+    }
+
+    fn write_symbols(&self, text: &mut String, indent: &str, symbols: &[&Symbol], style: Style) {
+        let rows: Vec<[String; 4]> = symbols.iter().map(|symbol| self.cells(symbol)).collect();
+        let [name_width, kind_width, place_width] = [0, 1, 2].map(|column| {
+            rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= 50).max().unwrap_or(0)
+        });
+        for [name, kind, place, notes] in rows {
+            say!(
+                text,
+                "{indent}  {}  {kind:kind_width$}  {place:place_width$}  {}",
+                style.bold(&format!("{name:name_width$}")),
+                style.dim(&notes)
+            );
+        }
+    }
+
+    pub fn tree(&self, style: Style) -> String {
+        let mut text = String::new();
+        for entry in &self.table.scopes {
+            let indent = "  ".repeat(entry.depth.min(MAX_INDENT));
+            say!(text, "{indent}{}", self.words().node(entry.scope, ""));
+            self.write_symbols(
+                &mut text,
+                &indent,
+                &entry.symbols.iter().map(|&position| &self.table.symbols[position]).collect::<Vec<_>>(),
+                style,
+            );
+        }
+        text
+    }
+
+    fn symbol_json(&self, symbol: &Symbol) -> Json {
+        let (analysis, facts) = (self.analysis, &self.analysis.facts);
+        let other = |decl: Option<Decl>| decl.map(|decl| facts.place(decl));
+        let mut object = json!({
+            "number": symbol.number,
+            "name": facts.name(symbol.decl),
+            "kind": analysis.text(facts.site(symbol.decl).kind),
+            "namespace": analysis.namespace(symbol.decl),
+            "type": analysis.detail(symbol.decl),
+            "modifiers": self.modifiers(symbol),
+            "scope": self.table.position_of(symbol.scope),
+            "uses": symbol.uses,
+            "shadows": other(symbol.shadows),
+            "repeats": other(symbol.repeats),
+            "declarations": symbol.declarations.iter().map(|&decl| facts.place(decl)).collect::<Vec<_>>(),
+        });
+        let attributes: BTreeMap<&str, &str> = analysis
+            .rows_of(ATTRIBUTE, symbol.decl)
+            .map(|(_, key, value)| (analysis.text(key), analysis.text(value)))
+            .collect();
+        for (key, value) in attributes {
+            object[key.replace('-', "_")] = value.parse::<u32>().map_or(value.into(), Json::from);
+        }
+        json::placed(object, &facts.place(symbol.decl))
+    }
+
+    /// A line for each scope, with its symbols.
+    pub fn json_lines(&self) -> String {
+        let facts = &self.analysis.facts;
+        let line = |(position, entry): (usize, &crate::analysis::ScopeEntry)| {
+            let object = json!({
+                "scope": position,
+                "parent": entry.parent,
+                "kind": self.analysis.text(facts.site(entry.scope).kind),
+                "name": Some(facts.name(entry.scope)).filter(|name| !name.is_empty()),
+                "symbols": entry.symbols.iter().map(|&position| self.symbol_json(&self.table.symbols[position])).collect::<Vec<_>>(),
+            });
+            json::line(&json::placed(object, &facts.place(entry.scope)))
+        };
+        self.table.scopes.iter().enumerate().map(line).collect()
+    }
+
+    /// The symbols in view, by scope from the inside out. The overloads of a method are in view with it.
+    pub fn visible(&self, visible: &[Decl], as_json: bool, style: Style) -> String {
+        let mut by_scope: BTreeMap<_, Vec<&Symbol>> = BTreeMap::new();
+        let overloads = |decl: Decl| {
+            self.analysis
+                .rows_of(OVERLOAD, decl)
+                .map(|(_, other)| other)
+                .filter(move |&other| other != decl)
+                .chain([decl])
+        };
+        for symbol in visible.iter().flat_map(|&decl| overloads(decl)).filter_map(|decl| self.table.symbol_of(decl)) {
+            by_scope.entry(std::cmp::Reverse(symbol.scope)).or_default().push(symbol);
+        }
+        let mut text = String::new();
+        for (scope, mut symbols) in by_scope {
+            symbols.sort_by_key(|symbol| symbol.number);
+            if as_json {
+                text.extend(symbols.iter().map(|symbol| json::line(&self.symbol_json(symbol))));
+            } else {
+                say!(text, "{}", self.words().node(scope.0, ""));
+                self.write_symbols(&mut text, "", &symbols, style);
+            }
+        }
+        text
+    }
+
+    /// The root file, with `#` and its symbol's number after each name, or `#?` after one that is missing.
+    pub fn annotated(&self) -> String {
+        let facts = &self.analysis.facts;
+        let Some(file) = facts.files.first() else { return String::new() };
+        let number = |decl: Decl| self.table.symbol_of(decl).map(|symbol| symbol.number.to_string());
+        let mark = |node: Node, node_type: ColumnType| match node_type {
+            ColumnType::Decl => number(Decl(node.0)),
+            ColumnType::Use if self.analysis.binding(Use(node.0)).status == Binding::MISSING => Some("?".into()),
+            ColumnType::Use => number(self.analysis.meaning_of(node)?),
+            _ => None,
+        };
+        let mut marks: BTreeMap<u32, String> = facts
+            .nodes()
+            .filter(|(_, site)| site.file == 0)
+            .filter_map(|(node, site)| Some((site.span.end, mark(node, site.node_type)?)))
+            .collect();
+        marks.extend(
+            self.analysis
+                .rows(REPEATED_AT)
+                .filter_map(|(id, again)| Some((facts.site(again).span.end, mark(id.into(), ColumnType::Use)?))),
+        );
+        let (mut text, mut copied) = (String::new(), 0);
+        for (end, mark) in marks {
+            text.extend([&file.source.text[std::mem::replace(&mut copied, end as usize)..end as usize], "#", &mark]);
+        }
+        text + &file.source.text[copied..]
+    }
+
+    /// The scope graph, for Graphviz.
+    pub fn dot(&self) -> String {
+        let (analysis, words) = (self.analysis, self.words());
+        let quoted = |text: &str| {
+            format!(
+                "\"{}\"",
+                text.replace('`', "")
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('&', "&amp;")
+                    .replace('\n', "\\n")
+            )
+        };
+        let mut text = String::from(
+            "digraph scopes {\n  rankdir=BT;\n  node [fontname=Helvetica, fontsize=11];\n  edge [arrowsize=0.7];\n",
+        );
+        for entry in &self.table.scopes {
+            let scope = entry.scope.0;
+            say!(
+                text,
+                "  n{scope} [label={}, shape=ellipse, style=filled, fillcolor=\"#e8eef7\"];",
+                quoted(&words.node(entry.scope, ""))
+            );
+            entry.parent.iter().for_each(|&parent| {
+                say!(text, "  n{scope} -> n{} [penwidth=2, weight=4];", self.table.scopes[parent].scope.0)
+            });
+            for symbol in entry.symbols.iter().map(|&position| &self.table.symbols[position]) {
+                let [name, kind, place, _] = self.cells(symbol);
+                say!(text, "  n{} [label={}, shape=box];", symbol.decl.0, quoted(&format!("{name}\n{kind}, {place}")));
+                say!(text, "  n{scope} -> n{} [arrowhead=box];", symbol.decl.0);
+            }
+        }
+        analysis
+            .rows(INHERITS)
+            .for_each(|(scope, base)| say!(text, "  n{} -> n{} [penwidth=2, arrowhead=empty];", scope.0, base.0));
+        for id in analysis.uses() {
+            let binding = analysis.binding(id);
+            let colour = if binding.status == Binding::MISSING { "#c62828" } else { "#1565c0" };
+            say!(
+                text,
+                "  n{} [label={}, shape=plain, fontcolor=\"{colour}\"];",
+                id.0,
+                quoted(&format!("{}\n{}", analysis.facts.name(id), words.node(id, "place")))
+            );
+            analysis
+                .rows_with(USES, 2, id)
+                .for_each(|(scope, ..)| say!(text, "  n{} -> n{} [color=gray];", id.0, scope.0));
+            if let Some(symbol) = binding.declaration().and_then(|decl| self.table.symbol_of(decl)) {
+                say!(text, "  n{} -> n{} [color=\"{colour}\", style=dashed, constraint=false];", id.0, symbol.decl.0);
+            }
+        }
+        text + "}\n"
+    }
+}

@@ -58,15 +58,40 @@ impl Line {
                     Justification::Rule(inference)
                 }
             };
-            lines.push(Line {
-                depth,
-                relation: tuple.relation,
-                values: prover.values(tuple).iter().copied().map(Some).collect(),
-                justification,
-                won,
-            });
+            lines.push(Line::of(prover, tuple, depth, justification, won));
         }
         lines
+    }
+
+    /// One step of a proof, and the line and tuple of each of its premises.
+    pub fn with_premises(prover: &Prover, tuple: Tuple) -> (Line, Vec<(Line, Option<Tuple>)>) {
+        let line = |pending: Pending| match pending {
+            Pending::Line(relation, values, justification) => {
+                (Line { depth: 0, relation, values, justification, won: None }, None)
+            }
+            Pending::Tuple(tuple, won) => (
+                Line::of(prover, tuple, 0, prover.step(tuple).map_or(Justification::Fact, Justification::Rule), won),
+                Some(tuple),
+            ),
+        };
+        let premises = prover.step(tuple).map(|inference| premises(prover, &inference).map(line).collect());
+        (line(Pending::Tuple(tuple, None)).0, premises.unwrap_or_default())
+    }
+
+    fn of(
+        prover: &Prover,
+        tuple: Tuple,
+        depth: usize,
+        justification: Justification,
+        won: Option<&'static str>,
+    ) -> Line {
+        Line {
+            depth,
+            relation: tuple.relation,
+            values: prover.values(tuple).iter().copied().map(Some).collect(),
+            justification,
+            won,
+        }
     }
 
     pub fn inference(&self) -> Option<&Inference> {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Analysis, Binding, Diagnostic, Goals, Told};
+use super::{Analysis, Binding, Diagnostic, Goals, Told, counted};
+use crate::datalog::program::RuleId;
 use crate::datalog::{Prover, Tuple};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Handle, Id, Name, Scope, Use};
@@ -182,6 +183,28 @@ impl<'a> Explainer<'a> {
                 .filter(|_| rejected.is_empty())
                 .min_by_key(closeness),
         }
+    }
+
+    /// A headline for a declaration, and the story of where it is bound and what it hides or repeats.
+    pub fn declaration(&self, decl: Decl) -> (String, Vec<Told>) {
+        let (analysis, words) = (self.analysis, self.analysis.words(decl));
+        let scope = analysis
+            .rows_with(DECLARES, 2, decl)
+            .next()
+            .map(|(scope, ..)| format!(" in {}", words.node(scope, "")))
+            .unwrap_or_default();
+        let uses = analysis.rows_with(RESOLVES, 1, decl).count();
+        let title = format!(
+            "{} is declared here as {}{scope}, and has {}",
+            words.node(decl, "name"),
+            words.node(decl, "a"),
+            counted(uses, "use")
+        );
+        let conclusions = self.about_declaration(decl);
+        // What it hides is found by a search that starts outside its scope, and only the result is of interest.
+        let is_search = |rule: RuleId| Some(analysis.program()[rule].head.relation) == analysis.rules.relation(FINDS);
+        let steps = words.story(&self.prover, conclusions.iter().copied(), |rule| !is_search(rule));
+        (title, steps)
     }
 
     /// The rows that say where a declaration is bound, what it hides and what it repeats.

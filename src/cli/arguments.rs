@@ -55,6 +55,10 @@ pub enum Command {
     Diff(diff::Arguments),
     /// Ask questions and edit rules, over facts kept in memory
     Repl(repl::Arguments),
+    /// Write a page on which to explore a program's scopes
+    Report(report::Arguments),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Check programs against the expectations in their comments
     Test(test::Arguments),
     /// Print a completion script for a shell

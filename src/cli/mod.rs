@@ -13,12 +13,14 @@ mod expectations;
 mod explain;
 mod facts;
 mod inputs;
+mod lsp;
 mod memory;
 mod parallel;
 mod profile;
 mod prompt;
 mod query;
 mod repl;
+mod report;
 mod roots;
 mod rulebook;
 mod rules;
@@ -126,6 +128,8 @@ pub fn resolve() -> ExitCode {
         Some(Command::Rules(arguments)) => rules::run(&arguments, &options, console),
         Some(Command::Diff(arguments)) => diff::run(&arguments, &options, console),
         Some(Command::Repl(arguments)) => repl::run(&arguments, &options, console),
+        Some(Command::Report(arguments)) => report::run(&arguments, &options, console),
+        Some(Command::Lsp(_)) => lsp::run(&options),
         Some(Command::Test(arguments)) => test::run(&arguments, &options, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

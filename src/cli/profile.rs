@@ -36,19 +36,13 @@ impl Profile {
             let total = totals.rules.entry(rule.name.clone()).or_default();
             total.time += cost.time;
             total.tuples += cost.tuples;
+            total.has_fired |= cost.has_fired;
         }
         Ok(())
     }
 
-    /// How many tuples each rule that ran has derived.
-    pub fn tuples(&self) -> BTreeMap<String, u64> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .rules
-            .iter()
-            .map(|(name, cost)| (name.clone(), cost.tuples))
-            .collect()
+    pub fn has_fired(&self, rule: &str) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).rules.get(rule).is_some_and(|cost| cost.has_fired)
     }
 
     pub fn table(&self) -> String {

@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(required = true)]
     paths: Vec<PathBuf>,
 
-    /// Also fail if some rule in force derives nothing in any of the programs
+    /// Also fail if some rule in force applies in none of the programs
     #[arg(long)]
     coverage: bool,
 }
@@ -73,12 +73,8 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         Ok(failed += 1)
     })?;
     if let Some(Coverage { profile, rules }) = coverage {
-        let tuples = profile.tuples();
-        for rule in rules
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .filter(|rule| tuples.get(*rule).is_none_or(|&count| count == 0))
+        for rule in
+            rules.into_inner().unwrap_or_else(PoisonError::into_inner).iter().filter(|rule| !profile.has_fired(rule))
         {
             console.record(Verdict::Errors);
             console.print(&format!("no program exercises the rule `{rule}`\n"))?;

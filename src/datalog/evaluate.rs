@@ -19,7 +19,10 @@ pub struct Runaway(pub RuleId);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RuleCost {
     pub time: Duration,
+    /// The rows that it was the first to derive.
     pub tuples: u64,
+    /// Whether its body ever held.
+    pub has_fired: bool,
 }
 
 /// One way to run a rule. A recursive rule has one for each atom that new rows can arrive in.
@@ -84,7 +87,8 @@ impl Evaluator {
                         let tuples = run.apply(id, variant, &fresh)?;
                         if let Some(started) = started {
                             costs[id.0].time += started.elapsed();
-                            costs[id.0].tuples += tuples;
+                            costs[id.0].tuples += tuples.unwrap_or(0);
+                            costs[id.0].has_fired |= tuples.is_some();
                         }
                     }
                 }
@@ -111,8 +115,8 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Runs one variant and returns how many rows were new.
-    fn apply(&mut self, id: RuleId, variant: &Variant, fresh: &[Range<u32>]) -> Result<u64, Runaway> {
+    /// Runs one variant and returns how many rows were new; `None` if its body never held.
+    fn apply(&mut self, id: RuleId, variant: &Variant, fresh: &[Range<u32>]) -> Result<Option<u64>, Runaway> {
         let rule = &self.program[id];
         self.windows.clear();
         self.windows.extend(join::whole_windows(self.database, rule));
@@ -122,7 +126,7 @@ impl Run<'_> {
             self.windows[premise] = fresh[atom.relation.0].clone();
         }
         if join::is_hopeless(rule, &self.windows) {
-            return Ok(0);
+            return Ok(None);
         }
         let arity = rule.head.terms.len();
         let mut head = [0; MAX_COLUMNS];
@@ -140,8 +144,11 @@ impl Run<'_> {
         if outcome.is_break() {
             return Err(Runaway(id));
         }
+        if derived.is_empty() {
+            return Ok(None);
+        }
         let added = u64::from(self.database.add_derived(rule.head.relation, derived));
         self.tuples_left -= added;
-        Ok(added)
+        Ok(Some(added))
     }
 }

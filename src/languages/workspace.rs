@@ -48,6 +48,14 @@ impl Workspace {
         Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default() })
     }
 
+    /// The same settings over other files. If only `edited` differs, what was learnt from the rest is kept.
+    pub fn over(&self, files: Arc<dyn Files>, edited: Option<&Path>) -> Self {
+        let next =
+            Self { files, settings: self.settings.clone(), states: Mutex::default(), expected: Mutex::default() };
+        edited.into_iter().for_each(|edited| super::javascript::keep_summaries(self, &next, edited));
+        next
+    }
+
     /// Says which files will be lowered, so that one which is parsed early, for its exports, is kept until then.
     pub fn expect<'a>(&self, paths: impl Iterator<Item = &'a Path>) {
         lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
@@ -79,6 +87,13 @@ impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
     pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
         let cell = lock(&self.0).entry(key).or_default().clone();
         cell.get_or_init(compute).clone()
+    }
+
+    /// Moves all that another memo has, but for one key, into this one.
+    pub fn take_from(&self, other: &Self, except: &Key) {
+        let mut values = std::mem::take(&mut *lock(&other.0));
+        values.remove(except);
+        *lock(&self.0) = values;
     }
 
     /// Computes a value only if nobody has started to, and so never waits.

@@ -4,7 +4,7 @@ use annotate_snippets::Level;
 
 use super::diagnostics::Draft;
 use super::{Style, proof, say};
-use crate::analysis::{Binding, Diagnostic, Explainer, Line, Told, counted};
+use crate::analysis::{Binding, Diagnostic, Explainer, Line, Told};
 use crate::datalog::program::RuleId;
 use crate::datalog::{Inference, Tuple};
 use crate::facts::relations::*;
@@ -61,30 +61,15 @@ impl Narrator<'_> {
     pub fn declaration_in_full(&self, decl: Decl) -> String {
         let (explainer, analysis) = (&self.explainer, self.explainer.analysis);
         let words = analysis.words(decl);
-        let scope = analysis
-            .rows_with(DECLARES, 2, decl)
-            .next()
-            .map(|(scope, ..)| format!(" in {}", words.node(scope, "")))
-            .unwrap_or_default();
-        let uses = analysis.rows_with(RESOLVES, 1, decl).count();
-        let title = format!(
-            "{} is declared here as {}{scope}, and has {}",
-            words.node(decl, "name"),
-            words.node(decl, "a"),
-            counted(uses, "use")
-        );
+        let (title, steps) = explainer.declaration(decl);
         let mut labels = vec![analysis.label(decl, false, "declared here")];
         labels.extend(
             analysis.rows_of(SHADOWS, decl).map(|(_, hidden)| {
                 analysis.label(hidden, false, format!("it hides this {}", words.node(hidden, "kind")))
             }),
         );
-        let conclusions = explainer.about_declaration(decl);
-        // What it hides is found by a search that starts outside its scope, and only the result is of interest.
-        let is_search = |rule: RuleId| Some(analysis.program()[rule].head.relation) == analysis.rules.relation(FINDS);
-        let steps = words.story(&explainer.prover, conclusions.iter().copied(), |rule| !is_search(rule));
         let draft = Draft { level: Level::INFO.no_name(), code: None, title: &title, labels, footer: Vec::new() };
-        self.finish(draft, &steps, decl.into(), conclusions.last().map(|&tuple| (tuple, None)))
+        self.finish(draft, &steps, decl.into(), explainer.about_declaration(decl).last().map(|&tuple| (tuple, None)))
     }
 
     /// One use in a line, with a second for the steps that are particular to its language.

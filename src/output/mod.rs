@@ -8,6 +8,7 @@ pub mod dump;
 pub mod explanation;
 pub mod json;
 pub mod proof;
+pub mod report;
 pub mod rule_error;
 pub mod rules;
 pub mod sarif;

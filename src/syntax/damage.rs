@@ -21,6 +21,12 @@ impl Damage {
         Self(spans)
     }
 
+    /// What recovery skipped or made up, and a margin round it.
+    pub fn around_scars(tree: &tree_sitter::Tree, margin: u32) -> Self {
+        let widen = |span: Span| Span { start: span.start.saturating_sub(margin), end: span.end + margin };
+        Self::new(Scars::of(tree.root_node()).regions.into_iter().map(widen).collect())
+    }
+
     pub fn spans(&self) -> &[Span] {
         &self.0
     }

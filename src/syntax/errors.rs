@@ -191,11 +191,14 @@ fn expected(language: &Language, state: u16) -> Vec<String> {
         Some("a statement") => !matches!(token, "}" | "END"),
         Some("an expression") => is_operator(token) || is_word(token),
         Some(_) => is_operator(token) || matches!(token, "in" | "instanceof" | "AND" | "OR" | "DIV" | "MOD"),
-        None => false,
+        None => {
+            has("primitive_type")
+                && matches!(token, "bool" | "char" | "double" | "float" | "int" | "string" | "untyped")
+        }
     };
     let mut list: Vec<String> = symbols
         .iter()
-        .filter(|(token, is_named)| !is_named && !is_covered(token))
+        .filter(|(token, is_named)| !is_named && !is_covered(token) && *token != "/*")
         .map(|(token, _)| format!("`{token}`"))
         .collect();
     list.sort();

@@ -82,6 +82,10 @@ pub fn lower_and_link(file: &Arc<SourceFile>, workspace: &Workspace) -> Result<F
     linker.facts.finish()
 }
 
+pub fn keep_summaries(from: &Workspace, to: &Workspace, except: &Path) {
+    to.state::<Modules>().summaries.take_from(&from.state::<Modules>().summaries, &except.into());
+}
+
 fn summarise(file: &SourceFile, (facts, linkage): &mut (Recorder, Linkage), workspace: &Workspace) -> Arc<Summary> {
     let requests: FxHashMap<Node, Request> = linkage.requests.iter().copied().collect();
     let mut by_name: FxHashMap<Name, Vec<Node>> = FxHashMap::default();

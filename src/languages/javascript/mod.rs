@@ -15,6 +15,7 @@ mod statements;
 use std::sync::LazyLock;
 
 pub use globals::check_environments;
+pub use link::keep_summaries;
 
 use super::Language;
 use crate::syntax::{Grammar, vocabulary};

@@ -44,7 +44,7 @@ fn package_of(path: &Path, workspace: &Workspace) -> Arc<Package> {
             .take_while(|above| !above.ends_with("node_modules"))
             .find_map(|above| Some((above, workspace.files.read(&above.join("package.json")).ok()?)));
         let Some((root, manifest)) = manifest else {
-            return Arc::new(Package { source_type: None, folders: names(&whole).into_iter().rev().take(2).collect() });
+            return Arc::new(Package { source_type: None, folders: names(&whole).into_iter().rev().take(3).collect() });
         };
         let source_type =
             match serde_json::from_str::<serde_json::Value>(&manifest.text).unwrap_or_default()["type"].as_str() {

@@ -7,13 +7,16 @@ use std::ops::Range;
 
 use super::{Field, GRAMMAR, Syntax};
 use crate::source::SourceFile;
-use crate::syntax::Tree;
+use crate::syntax::{Damage, Tree};
 
 const RESERVED: &str = "break case catch class const continue debugger delete do else export extends false finally for function if \
     import in instanceof new null return super switch this throw true try typeof var void while with";
 
 /// One repair can uncover the next, since recovery may have misread the tokens after the first.
 const MAX_ROUNDS: usize = 4;
+
+/// How far from the damage that it caused a refused form may be.
+const NEAR_BYTES: u32 = 100;
 
 fn is_reserved(word: &str) -> bool {
     RESERVED.split_ascii_whitespace().any(|reserved| reserved == word)
@@ -68,7 +71,15 @@ pub fn parse(file: &SourceFile) -> Tree<Syntax, Field> {
     while raw.root_node().has_error() && insertions.len() <= MAX_ROUNDS {
         let text = &repaired.as_ref().unwrap_or(file).text;
         let mut repairs = refused_forms(text, &tokens(&raw));
-        let Some(text) = repairs.apply(text) else { break };
+        // Some of the forms are common where they do no harm, and half-typed code should not be parsed twice for them.
+        let scars = Damage::around_scars(&raw, NEAR_BYTES);
+        let is_relevant = repairs
+            .overwrites
+            .iter()
+            .map(|(start, _)| start)
+            .chain(&repairs.semicolons)
+            .any(|&offset| scars.covers(offset as u32));
+        let Some(text) = repairs.apply(text).filter(|_| is_relevant) else { break };
         raw = GRAMMAR.parse_raw(&text);
         repaired = Some(SourceFile::new(&file.path, text));
         insertions.push(repairs.inserted());
@@ -140,6 +151,37 @@ fn tokens(tree: &tree_sitter::Tree) -> Vec<Range<usize>> {
     }
 }
 
+/// A tagged template may hold any escape. One that the lexer refuses derails it, so this goes by the text.
+fn template_escapes(text: &str) -> Repairs {
+    let (mut repairs, mut is_in_template, mut escaped) = (Repairs::default(), false, None);
+    for offset in memchr::memchr2_iter(b'`', b'\\', text.as_bytes()) {
+        let are_hexadecimal = |digits: &[u8], count: usize| {
+            digits.get(..count).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
+        };
+        let is_valid = match &text.as_bytes()[offset..] {
+            _ if escaped == Some(offset) => continue,
+            [b'`', ..] => {
+                is_in_template = !is_in_template;
+                continue;
+            }
+            [_, b'u', b'{', digits @ ..] => digits
+                .iter()
+                .take_while(|digit| digit.is_ascii_hexdigit())
+                .count()
+                .checked_sub(1)
+                .is_some_and(|last| digits.get(last + 1) == Some(&b'}')),
+            [_, b'u', digits @ ..] => are_hexadecimal(digits, 4),
+            [_, b'x', digits @ ..] => are_hexadecimal(digits, 2),
+            _ => true,
+        };
+        escaped = Some(offset + 1);
+        if is_in_template && !is_valid {
+            repairs.mask(&(offset..offset + 1));
+        }
+    }
+    repairs
+}
+
 /// Finds the valid forms that the grammar refuses.
 fn refused_forms(text: &str, tokens: &[Range<usize>]) -> Repairs {
     let word = |index: usize| tokens.get(index).and_then(|token| text.get(token.clone())).unwrap_or_default();
@@ -151,11 +193,10 @@ fn refused_forms(text: &str, tokens: &[Range<usize>]) -> Repairs {
     };
     let is_name = |index: usize| word(index).starts_with(is_word_character);
     let is_string = |index: usize| word(index).starts_with(['"', '\'']);
-    let mut repairs = Repairs::default();
+    let mut repairs = template_escapes(text);
     let mut open: Vec<Bracket> = Vec::new();
     // The depth at which the next `{` is a class's body, or the body of an anonymous default export.
     let (mut classes, mut default_export) = (Vec::new(), None);
-    let mut is_in_template = false;
     for (index, token) in tokens.iter().enumerate() {
         let before = |distance: usize| index.checked_sub(distance).map_or("", word);
         let (previous, current, next) = (before(1), word(index), word(index + 1));
@@ -198,7 +239,6 @@ fn refused_forms(text: &str, tokens: &[Range<usize>]) -> Repairs {
                 }
                 _ => {}
             },
-            "`" => is_in_template = !is_in_template,
             _ if is_reserved(current)
                 && (inside == Some(Holds::ModuleNames)
                     || (previous, before(2), before(3)) == ("as", "*", "export")) =>
@@ -232,9 +272,7 @@ fn refused_forms(text: &str, tokens: &[Range<usize>]) -> Repairs {
             {
                 repairs.mask(token)
             }
-            "undefined" if matches!(next, "=>" | ":") || next.ends_with('=') && !next.starts_with(['=', '!']) => {
-                repairs.mask(token)
-            }
+            "undefined" if next.starts_with(['=', ':']) || next.ends_with('=') => repairs.mask(token),
             "defer" | "source"
                 if previous == "import" && (next == "*" || (is_name(index + 1) && word(index + 2) == "from")) =>
             {
@@ -254,13 +292,6 @@ fn refused_forms(text: &str, tokens: &[Range<usize>]) -> Repairs {
                         .strip_prefix(operator)
                         .is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_alphabetic()))
                 }) =>
-            {
-                repairs.mask(token)
-            }
-            // A tagged template may hold any escape.
-            _ if is_in_template
-                && current.starts_with('\\')
-                && (current.len() == 1 || matches!(current, "\\u" | "\\x")) =>
             {
                 repairs.mask(token)
             }

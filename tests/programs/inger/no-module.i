@@ -1,0 +1,1 @@
+int stray; // error: module-line-missing

@@ -1,0 +1,2 @@
+module main;
+#import "folder.ih" // error: import-unreadable

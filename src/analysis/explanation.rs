@@ -11,6 +11,9 @@ use crate::facts::{Decl, Handle, Id, Name, Scope, Use};
 /// How many missing names of one batch get a spelling suggestion. Each is compared with every declared name.
 const MAX_SUGGESTIONS: usize = 100;
 
+/// How many pairs of names in one batch, of those that pass the quick tests, are compared letter by letter.
+const MAX_COMPARISONS: usize = 200_000;
+
 /// How many near misses are worded for one use.
 const MAX_REJECTED: usize = 20;
 
@@ -55,18 +58,21 @@ impl Analysis {
         if missing.is_empty() {
             return Vec::new();
         }
-        let declared: FxHashSet<Name> = self.rows(BOUND).map(|(_, _, name)| name).collect();
+        let mut declared: Vec<Name> = self.rows(BOUND).map(|(_, _, name)| name).collect();
+        declared.sort_unstable();
+        declared.dedup();
         let spelling = |name: Name| (name, self.text(name), letters(self.text(name)));
         let declared: Vec<_> = declared.into_iter().map(spelling).collect();
-        let mut pairs = Vec::new();
+        let (mut pairs, mut comparisons) = (Vec::new(), 0..MAX_COMPARISONS);
         for (name, text, its_letters) in missing.into_iter().map(spelling) {
             let allowed = (text.len() / 3).min(3);
             let is_near = |(other, other_text, other_letters): &&(Name, &str, u64)| {
-                // Each edit changes at most two of the letters that a word has.
+                // Each edit changes the counts of at most two letters.
                 (its_letters ^ other_letters).count_ones() as usize <= 2 * allowed
                     && text.len().abs_diff(other_text.len()) <= allowed
                     && *other != name
                     && text.len() < 100
+                    && comparisons.next().is_some()
                     && distance(text, other_text) <= allowed
             };
             pairs.extend(declared.iter().filter(is_near).map(|(other, ..)| (name, *other)));
@@ -79,8 +85,9 @@ impl Analysis {
     }
 }
 
+/// For each letter, whether it occurs an odd number of times.
 fn letters(text: &str) -> u64 {
-    text.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64))
+    text.bytes().fold(0, |set, byte| set ^ 1 << (byte.to_ascii_lowercase() % 64))
 }
 
 fn distance(left: &str, right: &str) -> usize {

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -121,6 +122,7 @@ impl Options {
             source_type: self.source_type,
             environments: self.env.clone(),
             include_folders: self.include.clone(),
+            has_spare_core: self.jobs() > 1,
         }
     }
 
@@ -129,7 +131,8 @@ impl Options {
     }
 
     pub fn jobs(&self) -> usize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.jobs.map_or_else(|| *CORES, usize::from)
     }
 }
 

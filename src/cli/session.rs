@@ -15,7 +15,7 @@ use super::rulebook::Rulebook;
 use super::{Outcome, Verdict, parallel, roots};
 use crate::analysis::{Analysis, Goals, counted};
 use crate::facts::Facts;
-use crate::languages::{LANGUAGES, Language, Unknown, Workspace};
+use crate::languages::{LANGUAGES, Language, Settings, Unknown, Workspace};
 use crate::source::{Files, Overlay};
 
 /// A program that has been analysed.
@@ -71,7 +71,10 @@ impl Session {
 
     pub fn over(files: Arc<dyn Files>, mut inputs: Inputs, options: &Options) -> Outcome<Self> {
         let chosen = options.lang.as_deref().and_then(Language::named);
-        let workspace = Workspace::new(files, options.settings())?;
+        let workspace = Workspace::new(
+            files,
+            Settings { has_spare_core: inputs.files.len() < options.jobs(), ..options.settings() },
+        )?;
         let may_be_met = |language: &&Language| match chosen {
             Some(chosen) => chosen.name == language.name,
             None => inputs.files.iter().any(|input| language.claims(&input.path)),

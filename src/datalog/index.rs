@@ -1,4 +1,8 @@
 //! Finds a table's rows by the values in some of their columns.
+//!
+//! Ids are dense and rows come in the order of the text, so an array indexed by id is far kinder to the
+//! cache than a hash table. Each index has such an array for the key's most telling column, its *lead*.
+//! The first key with each value of the lead is kept there, and only the others go in a hash table.
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -10,23 +14,26 @@ use super::program::plan::Columns;
 /// Ends a chain of rows.
 pub const NO_ROW: u32 = u32::MAX;
 
+/// The array may be this many times as long as the table. Past that, every key is hashed.
+const MAX_SPARSENESS: usize = 32;
+
+/// How many rows are looked at to choose the lead.
+const SAMPLE_ROWS: usize = 32;
+
 /// The rows that share a key form a chain, newest first, so an index needs no allocation per key.
 #[derive(Clone, Debug)]
 pub struct Index {
     pub columns: Columns,
     positions: [u8; MAX_COLUMNS],
     width: usize,
-    newest: Newest,
+    /// A position in the key; `None` if its values are too sparse for an array.
+    lead: Option<usize>,
+    /// The newest row of each key.
+    by_lead: Vec<u32>,
+    by_hash: HashTable<u32>,
     /// For each row, the one before it with the same key.
     pub earlier: Vec<u32>,
     pub keys: usize,
-}
-
-#[derive(Clone, Debug)]
-enum Newest {
-    /// Ids are dense, so a single column can usually index an array.
-    ByValue(Vec<u32>),
-    ByHash(HashTable<u32>),
 }
 
 #[inline(always)]
@@ -53,28 +60,34 @@ impl Index {
         let chosen = (0..MAX_COLUMNS as u8).filter(|column| columns >> column & 1 == 1);
         positions.iter_mut().zip(chosen).for_each(|(position, column)| *position = column);
         let width = columns.count_ones() as usize;
-        let newest = if width == 1 { Newest::ByValue(Vec::new()) } else { Newest::ByHash(HashTable::new()) };
-        Self { columns, positions, width, newest, earlier: Vec::new(), keys: 0 }
+        Self {
+            columns,
+            positions,
+            width,
+            lead: Some(0),
+            by_lead: Vec::new(),
+            by_hash: HashTable::new(),
+            earlier: Vec::new(),
+            keys: 0,
+        }
     }
 
     /// The newest row with this key.
     #[inline(always)]
     pub fn find(&self, cells: &[Value], arity: usize, key: &[Value]) -> u32 {
-        match &self.newest {
-            Newest::ByValue(rows) => rows.get(key[0] as usize).copied().unwrap_or(NO_ROW),
-            Newest::ByHash(rows) => {
-                let has_key = |&row: &u32| {
-                    let start = row as usize * arity;
-                    key.iter().zip(&self.positions).all(|(value, &column)| cells[start + usize::from(column)] == *value)
-                };
-                rows.find(hash(key.iter().copied()), has_key).copied().unwrap_or(NO_ROW)
+        with_constant!(width = key.len(), {
+            let has_key = |&row: &u32| {
+                let values = &cells[row as usize * arity..];
+                key[..width].iter().zip(&self.positions).all(|(value, &column)| values[usize::from(column)] == *value)
+            };
+            if let Some(lead) = self.lead {
+                let row = self.by_lead.get(key[lead] as usize).copied().unwrap_or(NO_ROW);
+                if width == 1 || row == NO_ROW || has_key(&row) {
+                    return row;
+                }
             }
-        }
-    }
-
-    #[inline]
-    pub fn find_any_width(&self, cells: &[Value], arity: usize, key: &[Value]) -> u32 {
-        with_constant!(width = key.len(), self.find(cells, arity, &key[..width]))
+            self.by_hash.find(hash(key[..width].iter().copied()), has_key).copied().unwrap_or(NO_ROW)
+        })
     }
 
     /// Takes in the rows of `cells` that it has not seen.
@@ -95,7 +108,9 @@ impl Index {
         let mut kept = self.earlier.len();
         with_constant!(arity = self.width, {
             for row in self.earlier.len()..cells.len() / arity {
-                cells.copy_within(row * arity..(row + 1) * arity, kept * arity);
+                if row != kept {
+                    (0..arity).for_each(|column| cells[kept * arity + column] = cells[row * arity + column]);
+                }
                 let slot = self.slot(cells, arity, arity, kept);
                 if *slot == NO_ROW {
                     *slot = kept as u32;
@@ -113,15 +128,22 @@ impl Index {
     fn slot(&mut self, cells: &[Value], arity: usize, width: usize, row: usize) -> &mut u32 {
         let positions = &self.positions[..width];
         let key = |row: usize| positions.iter().map(move |&column| cells[row * arity + usize::from(column)]);
-        match &mut self.newest {
-            Newest::ByValue(rows) => &mut rows[cells[row * arity + usize::from(positions[0])] as usize],
-            Newest::ByHash(rows) => {
-                let same_key = |&other: &u32| key(other as usize).zip(key(row)).all(|(left, right)| left == right);
-                match rows.entry(hash(key(row)), same_key, |&other| hash(key(other as usize))) {
-                    Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => entry.insert(NO_ROW).into_mut(),
-                }
+        let same_key = |&other: &u32| key(other as usize).zip(key(row)).all(|(left, right)| left == right);
+        if let Some(lead) = self.lead {
+            let slot = &mut self.by_lead[cells[row * arity + usize::from(positions[lead])] as usize];
+            if width == 1 || *slot == NO_ROW || same_key(slot) {
+                return slot;
             }
+        }
+        let rehash = |&other: &u32| hash(key(other as usize));
+        // Growing reads a row for every key, so it is done once for all the rows that are still to come.
+        if self.by_hash.len() == self.by_hash.capacity() {
+            let share = (self.by_hash.len() + 1) as f64 / (row + 1) as f64;
+            self.by_hash.reserve(((cells.len() / arity - row) as f64 * share) as usize + 1, rehash);
+        }
+        match self.by_hash.entry(hash(key(row)), same_key, rehash) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(NO_ROW).into_mut(),
         }
     }
 
@@ -129,23 +151,30 @@ impl Index {
         let (seen, total) = (self.earlier.len(), cells.len() / arity);
         self.earlier.reserve(total - seen);
         let positions = &self.positions[..self.width];
-        let hash_row =
-            |&row: &u32| hash(positions.iter().map(|&column| cells[row as usize * arity + usize::from(column)]));
-        match &mut self.newest {
-            Newest::ByValue(rows) => {
-                let values = cells[seen * arity..].iter().skip(positions[0].into()).step_by(arity);
-                let needed = values.max().map_or(0, |&largest| largest as usize + 1);
-                if needed > rows.len().max(64 * total + 1024) {
-                    let mut hashed = HashTable::with_capacity(total);
-                    for &row in rows.iter().filter(|&&row| row != NO_ROW) {
-                        hashed.insert_unique(hash_row(&row), row, hash_row);
-                    }
-                    self.newest = Newest::ByHash(hashed);
-                } else if needed > rows.len() {
-                    rows.resize(needed, NO_ROW);
-                }
+        let values = |position: usize, from: usize| {
+            cells[from * arity..].chunks_exact(arity).map(move |row| row[usize::from(positions[position])])
+        };
+        if seen == 0 && self.width > 1 {
+            // Nodes outnumber texts, and a column of them whose value changes from row to row is nearly a key.
+            let promise = |&position: &usize| {
+                let sample = values(position, total.saturating_sub(SAMPLE_ROWS));
+                let changes =
+                    sample.clone().zip(sample.clone().skip(1)).filter(|(value, next)| value != next).count() as u64;
+                (changes + 1) * u64::from(sample.min().unwrap_or(0))
+            };
+            self.lead = (0..self.width).max_by_key(promise);
+        }
+        let Some(lead) = self.lead else { return };
+        let needed = values(lead, seen).max().map_or(0, |largest| largest as usize + 1);
+        if needed > self.by_lead.len().max(MAX_SPARSENESS * total + 1024) {
+            let hash_row =
+                |&row: &u32| hash(positions.iter().map(|&column| cells[row as usize * arity + usize::from(column)]));
+            for row in std::mem::take(&mut self.by_lead).into_iter().filter(|&row| row != NO_ROW) {
+                self.by_hash.insert_unique(hash_row(&row), row, hash_row);
             }
-            Newest::ByHash(rows) => rows.reserve(total - seen, hash_row),
+            self.lead = None;
+        } else if needed > self.by_lead.len() {
+            self.by_lead.resize(needed, NO_ROW);
         }
     }
 }

@@ -258,8 +258,8 @@ impl<Row> NoRows<Row> {
     }
 }
 
-pub fn exists(mut rows: impl Iterator<Item = ()>) -> Option<()> {
-    rows.next()
+pub fn exists(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
+    rows.next().into_iter()
 }
 
 pub fn count(rows: impl Iterator<Item = ()>) -> [Value; 1] {

@@ -87,10 +87,6 @@ impl Table {
         self.length
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.length == 0
-    }
-
     #[inline]
     pub fn cells(&self) -> &[Value] {
         &self.cells
@@ -145,7 +141,7 @@ impl Table {
             return Matches::Scan(window);
         }
         let index = self.index(columns);
-        let mut row = index.find_any_width(&self.cells, self.arity, key);
+        let mut row = index.find(&self.cells, self.arity, key);
         while row != NO_ROW && row >= window.end {
             row = index.earlier[row as usize];
         }

@@ -26,6 +26,8 @@ pub struct Settings {
     pub source_type: Option<SourceType>,
     pub environments: Vec<String>,
     pub include_folders: Vec<PathBuf>,
+    /// Whether a second core is free to help with one large file.
+    pub has_spare_core: bool,
 }
 
 /// The files and settings of one run, with whatever its programs work out about files that they share.

@@ -41,10 +41,6 @@ impl Overlay {
     pub fn remove(&mut self, path: &Path) {
         self.texts.remove(&normalise(path));
     }
-
-    pub fn texts(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.texts.values()
-    }
 }
 
 impl Files for Overlay {

@@ -45,12 +45,14 @@ pub(super) struct Scars {
     pub unreadable: Vec<Span>,
     /// The start of the first top-level item in which a brace was skipped or made up.
     pub unbalanced_from: Option<u32>,
+    /// How many more `{` than `}` were skipped.
+    pub open_braces: usize,
 }
 
 impl Scars {
     pub fn of(root: Node) -> Self {
         let mut scars = Self::default();
-        let mut cursor = root.walk();
+        let (mut cursor, mut skipped) = (root.walk(), 0);
         let mut pending = vec![(root, None, false)];
         while let Some((node, item_start, is_inside_error)) = pending.pop() {
             let span = Span::new(node.byte_range());
@@ -67,6 +69,7 @@ impl Scars {
                     balance += i32::from(child.kind() == "{") - i32::from(child.kind() == "}");
                 }
             }
+            skipped += if node.is_error() { balance } else { 0 };
             if balance != 0 {
                 scars.unbalanced_from = scars.unbalanced_from.into_iter().chain([item_start.unwrap_or(0)]).min();
             }
@@ -80,6 +83,7 @@ impl Scars {
                 scars.regions.push(Span::at(span.end));
             }
         }
+        scars.open_braces = skipped.max(0) as usize;
         scars.regions.sort();
         scars.unreadable.sort();
         scars

@@ -1,11 +1,12 @@
 //! A parser, with tables from its numeric kinds and fields to a language's own enums.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 
-use tree_sitter::{Language, Parser};
+use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
 /// The kinds of node, or the fields, that a language's lowering tells apart.
-pub trait Vocabulary: Copy + PartialEq + 'static {
+pub trait Vocabulary: Copy + PartialEq + Send + Sync + 'static {
     /// Whatever is not listed.
     const OTHER: Self;
 
@@ -88,10 +89,21 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
 
     /// Tree-sitter's own tree.
     pub fn parse_raw(&self, text: &str) -> tree_sitter::Tree {
+        self.parse_while(text, |_| true).expect("this parse is never cancelled")
+    }
+
+    pub(super) fn parse_while(
+        &self,
+        text: &str,
+        mut goes_on: impl FnMut(&ParseState) -> bool,
+    ) -> Option<tree_sitter::Tree> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+        let mut progress =
+            |state: &ParseState| if goes_on(state) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).expect("the grammar was generated for this version of tree-sitter");
-            parser.parse(text, None).expect("parsing is never cancelled")
+            let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
         })
     }
 }

@@ -4,6 +4,7 @@
 mod damage;
 mod errors;
 mod grammar;
+mod halves;
 mod tree;
 mod walk;
 
@@ -11,6 +12,7 @@ pub use damage::Damage;
 pub use errors::SyntaxError;
 pub(crate) use grammar::vocabulary;
 pub use grammar::{Grammar, Habits, Vocabulary};
+pub use halves::Seams;
 pub use tree::{SyntaxNode, Tree};
 pub use walk::Walk;
 

@@ -1,16 +1,17 @@
 //! A syntax tree as one array in preorder, which is a tenth the size of tree-sitter's and cheap to read.
 
+use super::damage::Scars;
 use super::grammar::{Grammar, Treatment, Vocabulary};
 use super::{Damage, SyntaxError};
 use crate::source::{SourceFile, Span};
 
 #[derive(Clone, Copy)]
-struct Entry<Kind, Field> {
-    kind: Kind,
-    field: Field,
-    span: Span,
+pub(super) struct Entry<Kind, Field> {
+    pub kind: Kind,
+    pub field: Field,
+    pub span: Span,
     /// How many entries the subtree has, this one included.
-    size: u32,
+    pub size: u32,
 }
 
 pub struct Tree<Kind, Field> {
@@ -25,14 +26,23 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     }
 
     pub fn finish(&self, raw: tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
-        let mut tree = Tree { entries: self.flatten(&raw), errors: Vec::new(), damage: Damage::default() };
+        let mut tree = Tree::intact(self.flatten(self.with_braces_closed(&raw, &file.text).as_ref().unwrap_or(&raw)));
         if raw.root_node().has_error() {
+            tree.map_offsets(|offset| offset.min(file.whole().end));
             (tree.errors, tree.damage) = super::errors::diagnose(&self.language, raw, file, self.habits);
         }
         tree
     }
 
-    fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {
+    /// Recovery makes one error of everything that is still open at the end of a file, as it is while a program is
+    /// being typed. With the braces closed, the scopes keep their shape.
+    fn with_braces_closed(&self, raw: &tree_sitter::Tree, text: &str) -> Option<tree_sitter::Tree> {
+        let open = raw.root_node().has_error().then(|| Scars::of(raw.root_node()).open_braces)?;
+        let closed = (open > 0).then(|| self.parse_raw(&[text, "\n", &"}".repeat(open)].concat()))?;
+        (Scars::of(closed.root_node()).open_braces < open).then_some(closed)
+    }
+
+    pub(super) fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {
         let mut entries: Vec<Entry<Kind, Field>> = Vec::with_capacity(raw.root_node().descendant_count() * 2 / 3);
         let mut open = Vec::new();
         let mut cursor = raw.walk();
@@ -66,6 +76,10 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
+    pub(super) fn intact(entries: Vec<Entry<Kind, Field>>) -> Self {
+        Self { entries, errors: Vec::new(), damage: Damage::default() }
+    }
+
     /// Moves every offset, from the text that was parsed to the text that it was made from.
     pub fn map_offsets(&mut self, original: impl Fn(u32) -> u32) {
         let map = |span: Span| Span { start: original(span.start), end: original(span.end) };

@@ -165,10 +165,10 @@ impl Dump {
             names.get(&row.number(column)?).copied().ok_or_else(|| row.fault("there is no such name"))
         };
         let id = |row: &Row, column: usize| {
-            if columns[column].column_type == ColumnType::Name { name(row, column) } else { self.locate(row, column) }
+            if columns[column].column_type.is_text() { name(row, column) } else { self.locate(row, column) }
         };
         let id_column =
-            columns.iter().position(|column| column.column_type.is_node() || column.column_type == ColumnType::Name);
+            columns.iter().position(|column| !matches!(column.column_type, ColumnType::Kind | ColumnType::Number));
         let mut cells = Vec::new();
         self.sheets.read(
             &relation.name,
@@ -187,7 +187,7 @@ impl Dump {
                     for (index, column) in columns.iter().enumerate() {
                         cells.push(match column.column_type {
                             ColumnType::Number => row.number(index)?,
-                            ColumnType::Kind | ColumnType::Type => facts.name(rearm(row.text(index))).0,
+                            ColumnType::Kind => facts.name(rearm(row.text(index))).0,
                             other => match id(&row, index)? {
                                 (own, value) if own == position && (!other.is_node() || value < facts.node_count()) => {
                                     value

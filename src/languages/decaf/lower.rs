@@ -7,8 +7,9 @@ use super::types::Types;
 use super::{Dialect, Field, Syntax, SyntaxNode};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Expr, Facts, Kind, Name, Recorder, Scope};
+use crate::languages::Workspace;
 use crate::source::{SourceFile, Span};
-use crate::syntax::{Grammar, Walk};
+use crate::syntax::{Grammar, Seams, Walk};
 
 /// What a node inherits from those around it.
 #[derive(Clone, Copy)]
@@ -35,8 +36,14 @@ pub struct Lowering<'a> {
     walk: Walk<(SyntaxNode<'a>, Context)>,
 }
 
-pub fn lower(grammar: &Grammar<Syntax, Field>, file: &Arc<SourceFile>, dialect: Dialect) -> Result<Facts, String> {
-    let tree = grammar.parse(file);
+pub fn lower(
+    grammar: &Grammar<Syntax, Field>,
+    file: &Arc<SourceFile>,
+    workspace: &Workspace,
+    dialect: Dialect,
+) -> Result<Facts, String> {
+    let in_halves = || grammar.parse_in_halves(&file.text, Seams { openers: &["class "], lists: &[] });
+    let tree = workspace.settings.has_spare_core.then(in_halves).flatten().unwrap_or_else(|| grammar.parse(file));
     let mut facts = Recorder::default();
     facts.enter_file(file, &tree.errors, &tree.damage);
     let scope = facts.fixed_scope(None, Kind::PROGRAM, None, Span::at(0), file.whole());

@@ -24,9 +24,9 @@ enum Dialect {
 pub static CPTR: Language = Language {
     name: "decaf",
     extensions: &["decaf"],
-    lower: |file, _| {
+    lower: |file, workspace| {
         static GRAMMAR: LazyLock<Grammar<Syntax, Field>> = LazyLock::new(|| Grammar::new(parsers::DECAF, LEAVES));
-        lower::lower(&GRAMMAR, file, Dialect::Cptr)
+        lower::lower(&GRAMMAR, file, workspace, Dialect::Cptr)
     },
     imports: None,
     groups_missing_names: false,
@@ -36,11 +36,11 @@ pub static CPTR: Language = Language {
 pub static STANFORD: Language = Language {
     name: "decaf-stanford",
     extensions: &["decaf"],
-    lower: |file, _| {
+    lower: |file, workspace| {
         static GRAMMAR: LazyLock<Grammar<Syntax, Field>> = LazyLock::new(|| {
             Grammar::new(parsers::DECAF_STANFORD, LEAVES).with(Habits { blames_next_token: true, ..Habits::default() })
         });
-        lower::lower(&GRAMMAR, file, Dialect::Stanford)
+        lower::lower(&GRAMMAR, file, workspace, Dialect::Stanford)
     },
     imports: None,
     groups_missing_names: false,

@@ -68,7 +68,7 @@ pub struct Lowering<'a> {
 
 /// The facts of a file on its own, and what it imports and exports.
 pub fn lower(file: &Arc<SourceFile>, workspace: &Workspace) -> (Recorder, Linkage) {
-    let tree = repair::parse(file);
+    let tree = repair::parse(file, workspace.settings.has_spare_core);
     let mut facts = Recorder::default();
     facts.enter_file(file, &tree.errors, &tree.damage);
     let source_type = paths::source_type(&file.path, workspace, || has_module_syntax(tree.root(), file));

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{Field, GRAMMAR, Syntax};
 use crate::source::SourceFile;
-use crate::syntax::{Damage, Tree};
+use crate::syntax::{Damage, Seams, Tree};
 
 const RESERVED: &str = "break case catch class const continue debugger delete do else export extends false finally for function if \
     import in instanceof new null return super switch this throw true try typeof var void while with";
@@ -63,9 +63,17 @@ impl Repairs {
     }
 }
 
-pub fn parse(file: &SourceFile) -> Tree<Syntax, Field> {
+pub fn parse(file: &SourceFile, has_spare_core: bool) -> Tree<Syntax, Field> {
     let mut first = silent_misreadings(&file.text);
     let mut repaired = first.apply(&file.text).map(|text| SourceFile::new(&file.path, text));
+    let seams =
+        Seams { openers: &["function ", "class ", "export function ", "export class "], lists: &[Syntax::Block] };
+    if has_spare_core
+        && repaired.is_none()
+        && let Some(tree) = GRAMMAR.parse_in_halves(&file.text, seams)
+    {
+        return tree;
+    }
     let mut raw = GRAMMAR.parse_raw(&repaired.as_ref().unwrap_or(file).text);
     let mut insertions = vec![first.inserted()];
     while raw.root_node().has_error() && insertions.len() <= MAX_ROUNDS {

@@ -118,7 +118,7 @@ pub fn schemas(programs: &[&Program], chosen: &[String]) -> Result<Vec<TableSche
     for relation in relations().filter(|relation| chosen.is_empty() || chosen.contains(&relation.name)) {
         let cell_type = |column_type| match column_type {
             ColumnType::Number => Integer,
-            ColumnType::Kind | ColumnType::Type => Text,
+            ColumnType::Kind => Text,
             _ => Id,
         };
         let columns =
@@ -188,8 +188,8 @@ impl<'a> Rows<'a> {
                 cells.clear();
                 cells.extend(row.iter().zip(columns).map(|(&value, column)| match column.column_type {
                     ColumnType::Number => Cell::Integer(value.into()),
-                    ColumnType::Kind | ColumnType::Type => Cell::Text(analysis.text(Name(value))),
-                    ColumnType::Name => Cell::Integer(
+                    ColumnType::Kind => Cell::Text(analysis.text(Name(value))),
+                    ColumnType::Name | ColumnType::Type => Cell::Integer(
                         *names.entry(value).or_insert_with(|| hash(program, analysis.text(Name(value)).as_bytes())),
                     ),
                     _ => Cell::Integer(program + i64::from(value)),

@@ -1,0 +1,90 @@
+//! The three implementations agree: ascent, the evaluator, and the classic symbol tables.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use resolve::{Resolver, Value};
+
+use crate::random::{self, LANGUAGES};
+use crate::support::{Case, Folder};
+
+/// Any edit at all, even an empty one, makes the evaluator run in place of ascent.
+fn assert_engines_agree(folder: &Folder, arguments: &[&str]) {
+    folder.write("empty.dl", "");
+    let (compiled, evaluated) =
+        (folder.dump("compiled", arguments), folder.dump("evaluated", &[arguments, &["--rules", "empty.dl"]].concat()));
+    assert!(compiled["resolves"].len() > 100);
+    for (relation, rows) in &compiled {
+        assert_eq!(rows.symmetric_difference(&evaluated[relation]).next(), None, "in {relation}");
+    }
+}
+
+#[test]
+fn ascent_and_the_evaluator_agree_on_the_test_programs() {
+    let folder = Folder::new();
+    Case::write_all(&folder, "cases", |text| text.into());
+    assert_engines_agree(&folder, &["cases", "--warn", "shadowing,unused"]);
+}
+
+#[test]
+fn ascent_and_the_evaluator_agree_on_random_programs() {
+    for (language, extension) in LANGUAGES {
+        let folder = Folder::new();
+        random::seeds(60).for_each(|seed| {
+            _ = folder.write(&format!("programs/{seed}/main.{extension}"), random::program(language, seed))
+        });
+        assert_engines_agree(&folder, &["programs", "--lang", language]);
+    }
+}
+
+#[test]
+fn the_rules_and_both_classic_tables_agree_on_lookup_duplicates_and_missing_names() {
+    let folder = Folder::new();
+    for (language, extension) in LANGUAGES {
+        let (resolver, file) = (Resolver::new(language).unwrap(), format!("main.{extension}"));
+        for seed in random::seeds(40) {
+            let text = random::program(language, seed);
+            let analysis = resolver.analyse(&file, &text).unwrap();
+            let rows = |name: &str| analysis.relation(name).unwrap().rows;
+            let id = |value: &Value| {
+                if let Value::Node(id, _) = value { u64::from(*id) } else { panic!("{value:?} is not a node") }
+            };
+            let lexical = rows("asks").into_iter().filter(|row| row[1] != Value::Text("member".into()));
+            let mut found: BTreeMap<u64, Option<u64>> = lexical.map(|row| (id(&row[3]), None)).collect();
+            found.extend(rows("found").iter().map(|row| (id(&row[0]), Some(id(&row[1])))));
+            // Reusing an inherited name is a matter of members, which the classic tables do not check.
+            let inherited: BTreeSet<u64> = analysis
+                .relation("redeclares")
+                .map_or(Vec::new(), |relation| relation.rows)
+                .iter()
+                .map(|row| id(&row[0]))
+                .collect();
+            let duplicates: BTreeSet<u64> =
+                rows("duplicate").iter().map(|row| id(&row[0])).filter(|decl| !inherited.contains(decl)).collect();
+            for structure in ["list-of-tables", "table-of-lists"] {
+                let events =
+                    folder.write(&file, &text).json(&["symbols", &file, "--lang", language, "--trace", structure]);
+                let of_kind = |kind: &'static str| {
+                    events
+                        .iter()
+                        .filter(move |event| event["event"] == kind)
+                        .map(|event| (event["id"].as_u64().unwrap(), event["declaration"]["id"].as_u64()))
+                };
+                assert_eq!(
+                    BTreeMap::from_iter(of_kind("use")),
+                    found,
+                    "lookup by {structure}, {language} seed {seed}:\n{text}"
+                );
+                let traced: BTreeSet<u64> = of_kind("duplicate").map(|(decl, _)| decl).collect();
+                let differing: Vec<_> = events
+                    .iter()
+                    .filter(|event| traced.symmetric_difference(&duplicates).any(|&decl| event["id"] == decl))
+                    .map(ToString::to_string)
+                    .collect();
+                assert!(
+                    differing.is_empty(),
+                    "duplicates by {structure}, {language} seed {seed}: {differing:?}\n{text}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! An independent check of every proof of every test program.
+//!
+//! It sees only what a user can: the printed rules, a dump, and proofs as JSON. It shares the product's
+//! parser for rule files, and none of its tables, joins or proof search.
+
+#[allow(dead_code, unused_imports, reason = "only the model of the rules is needed")]
+#[path = "../../src/datalog/program/mod.rs"]
+mod program;
+
+use std::collections::{HashMap, HashSet};
+
+use program::*;
+use serde_json::Value as Json;
+
+use crate::support::{Case, Folder};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Value {
+    /// A node's number, or a number.
+    Integer(u64),
+    Text(String),
+}
+
+type Row = Vec<Option<Value>>;
+
+struct Checker {
+    program: Program,
+    tables: HashMap<String, Vec<Row>>,
+}
+
+fn values(step: &Json) -> Row {
+    let value = |cell: &Json| {
+        cell.as_str().map(|text| Value::Text(text.into())).or(cell.as_u64().or(cell["id"].as_u64()).map(Value::Integer))
+    };
+    step["values"].as_array().unwrap().iter().map(value).collect()
+}
+
+impl Checker {
+    fn new(folder: &Folder, file: &str, options: &[&str]) -> Self {
+        let dump = folder.dump("dump", &[&[file, "--format", "json"], options].concat());
+        let rows = |table: &str| dump[table].iter().map(|line| serde_json::from_str::<Json>(line).unwrap());
+        let id = |cell: &Json| cell.as_str().unwrap().parse::<u64>().unwrap();
+        let file = rows("files").next().unwrap();
+        let text = folder.text(&[&["rules", "--lang", file["language"].as_str().unwrap()], options].concat());
+        let program = Program::assemble(&[RuleFile { name: "printed".into(), text: text.into() }]).unwrap();
+        let names: HashMap<u64, Json> = rows("names").map(|name| (id(&name["id"]), name)).collect();
+        let cell = |row: &Json, column: &Column| match (column.column_type, &row[&column.name]) {
+            (ColumnType::Number, cell) => Value::Integer(cell.as_u64().unwrap()),
+            (ColumnType::Name | ColumnType::Type, cell) => {
+                Value::Text(names[&id(cell)]["text"].as_str().unwrap().into())
+            }
+            (ColumnType::Kind, cell) => Value::Text(cell.as_str().unwrap().into()),
+            (_, cell) => Value::Integer(id(cell) - id(&file["program"])),
+        };
+        let table = |relation: &Relation| {
+            rows(&relation.name)
+                .map(|row| relation.columns.iter().map(|column| Some(cell(&row, column))).collect())
+                .collect()
+        };
+        Self {
+            tables: program.relations.iter().map(|relation| (relation.name.clone(), table(relation))).collect(),
+            program,
+        }
+    }
+
+    fn matching<'a>(&'a self, relation: &str, pattern: &'a Row) -> impl Iterator<Item = &'a Row> + use<'a> {
+        self.tables[relation]
+            .iter()
+            .filter(move |row| row.iter().zip(pattern).all(|(value, wanted)| wanted.is_none() || value == wanted))
+    }
+
+    fn value(&self, term: Term, variables: &Row) -> Option<Value> {
+        match term {
+            Term::Variable(variable) => variables[variable.0].clone(),
+            Term::Wildcard => None,
+            Term::Constant(constant) => Some(match &self.program.constants[constant.0] {
+                Constant::Number(number) => Value::Integer((*number).into()),
+                _ => Value::Text(self.program.constant_text(term)?.into()),
+            }),
+        }
+    }
+
+    fn unify(&self, atom: &Atom, step: &Json, variables: &mut Row) -> bool {
+        let fits = |(&term, value): (&Term, Option<Value>)| match term {
+            Term::Variable(variable) if variables[variable.0].is_none() => {
+                value.map(|value| variables[variable.0] = Some(value)).is_some()
+            }
+            _ => term == Term::Wildcard || self.value(term, variables) == value,
+        };
+        step["relation"] == self.program[atom.relation].name.as_str() && atom.terms.iter().zip(values(step)).all(fits)
+    }
+
+    fn is_instance(&self, rule: &Rule, step: &Json) -> bool {
+        let mut variables = vec![None; rule.variables.len()];
+        let premises = step["premises"].as_array().unwrap();
+        let atoms: Vec<(&Premise, &Atom)> =
+            rule.body.iter().filter_map(|premise| Some((premise, premise.atom()?))).collect();
+        if !self.unify(&rule.head, step, &mut variables)
+            || atoms.len() != premises.len()
+            || !atoms.iter().zip(premises).all(|((_, atom), premise)| self.unify(atom, premise, &mut variables))
+        {
+            return false;
+        }
+        let is_justified = |(&(premise, atom), given): (&(&Premise, &Atom), &Json)| {
+            let pattern: Row = atom.terms.iter().map(|&term| self.value(term, &variables)).collect();
+            let mut rows = self.matching(&self.program[atom.relation].name, &pattern);
+            let (result, value) = match premise {
+                Premise::Absent(_) => return given["negated"] == true && rows.next().is_none(),
+                Premise::Aggregate(result, Aggregator::Count, _) => (
+                    result,
+                    Some(Value::Integer(rows.count() as u64))
+                        .filter(|count| *count == Value::Integer(given["count"].as_u64().unwrap())),
+                ),
+                Premise::Aggregate(result, Aggregator::Min { column }, _) => (
+                    result,
+                    rows.filter_map(|row| row[*column].clone())
+                        .min()
+                        .filter(|least| Some(least) == values(given)[*column].as_ref()),
+                ),
+                Premise::Aggregate(result, Aggregator::Max { column }, _) => (
+                    result,
+                    rows.filter_map(|row| row[*column].clone())
+                        .max()
+                        .filter(|most| Some(most) == values(given)[*column].as_ref()),
+                ),
+                _ => return given["negated"].is_null() && given["aggregate"].is_null(),
+            };
+            value.is_some_and(|value| *variables[result.0].get_or_insert(value.clone()) == value)
+        };
+        atoms.iter().zip(premises).all(is_justified)
+            && rule.body.iter().all(|premise| match *premise {
+                Premise::Compare(left, comparison, right) => {
+                    let ordering = self.value(left, &variables).unwrap().cmp(&self.value(right, &variables).unwrap());
+                    comparison.holds((1 + ordering as i32) as u32, 1)
+                }
+                _ => true,
+            })
+    }
+
+    /// A step may be repeated only once its own proof is complete, so there can be no cycle.
+    fn check(&self, step: &Json, proved: &mut HashSet<(String, Row)>) -> Result<(), String> {
+        let (relation, row) = (step["relation"].as_str().unwrap(), values(step));
+        let fail = |fault: &str| Err(format!("{relation}{row:?} {fault}"));
+        if step["negated"] == true || step["aggregate"] == "count" {
+            return Ok(());
+        }
+        if row.contains(&None) || self.matching(relation, &row).next().is_none() {
+            return fail("is not in the database");
+        }
+        let id = self.program.relation_named(relation).unwrap();
+        let Some(name) = step["rule"].as_str() else {
+            let is_question = relation == "wanted";
+            let is_stated = self.program.rows.iter().any(|stated| self.unify(stated, step, &mut Vec::new()));
+            return if self.program[id].rules.is_empty() || is_stated || is_question {
+                Ok(())
+            } else {
+                fail("is not a fact")
+            };
+        };
+        if step["repeated"] == true {
+            return if proved.contains(&(relation.into(), row.clone())) {
+                Ok(())
+            } else {
+                fail("rests on itself, or on nothing")
+            };
+        }
+        if !self.program.rules.iter().any(|rule| rule.name == name && self.is_instance(rule, step)) {
+            return fail(&format!("is not an instance of `{name}`"));
+        }
+        step["premises"].as_array().unwrap().iter().try_for_each(|premise| self.check(premise, proved))?;
+        proved.insert((relation.into(), row));
+        Ok(())
+    }
+}
+
+#[test]
+fn every_proof_of_every_program_is_sound() {
+    let mut checked = 0;
+    for case in Case::all() {
+        let folder = Folder::new();
+        case.files.iter().for_each(|(path, text)| _ = folder.write(path, text));
+        let options: Vec<&str> = case.options.iter().map(String::as_str).collect();
+        for (file, _) in case.sources() {
+            let checker = Checker::new(&folder, file, &options);
+            let explanations = folder.json(&[&["--explain", file], &options[..]].concat());
+            let mut diagnostics = folder.json(&[&["--proof", file], &options[..]].concat());
+            diagnostics.retain(|diagnostic| diagnostic["rule"] != "parser" && diagnostic["rule"] != "lexer");
+            for claim in explanations.iter().chain(&diagnostics) {
+                assert_eq!(
+                    checker.check(&claim["proof"], &mut HashSet::new()),
+                    Ok(()),
+                    "{} {file}:{}",
+                    case.name,
+                    claim["line"]
+                );
+                assert_eq!(claim["proof"]["values"][0]["byte"], claim["byte"], "the proof is of something else");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 500, "only {checked} proofs were found");
+}
+
+#[test]
+fn the_checker_refuses_a_forged_proof() {
+    let folder = Folder::new();
+    let checker = Checker::new(folder.write("a.js", "let a; { let a; a; }"), "a.js", &[]);
+    let proof = folder.json(&["--explain", "a.js"])[0]["proof"].take();
+    let forgeries: [fn(&mut Json); 4] = [
+        |proof| proof["values"][1]["id"] = 1.into(),
+        |proof| proof["premises"][0]["rule"] = "climb".into(),
+        |proof| proof["premises"][0]["rule"] = Json::Null,
+        |proof| proof["premises"][0]["repeated"] = true.into(),
+    ];
+    for forge in forgeries {
+        let mut forged = proof.clone();
+        forge(&mut forged);
+        assert!(checker.check(&forged, &mut HashSet::new()).is_err(), "{forged}");
+    }
+}

@@ -7,7 +7,7 @@ use crate::datalog::program::{Premise, RelationId, Term};
 use crate::datalog::{Failure, Value};
 
 /// How many relations deep the failures are followed. The rest is one more `why` away.
-const DEPTH: usize = 4;
+const DEPTH: usize = 12;
 
 #[derive(serde::Serialize)]
 pub struct Absence {
@@ -49,14 +49,14 @@ impl Explainer<'_> {
     ) -> Absence {
         let fact = self.analysis.program()[relation].rules.is_empty();
         let elided = !fact && (depth == 0 || !seen.insert((relation, pattern.to_vec())));
-        let failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
+        let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
+        // Of a rule's alternatives only the one that gets furthest is shown, and only the best of all is followed.
+        failures.sort_by_key(|failure| std::cmp::Reverse(failure.satisfied.len()));
+        let mut named = HashSet::new();
+        failures.retain(|failure| named.insert(&self.analysis.program()[failure.rule].name));
+        let obstacle = |(rank, failure)| self.obstacle(failure, if rank == 0 { depth - 1 } else { 0 }, seen);
         let tuple = Words { analysis: self.analysis, focus: None }.tuple(relation, pattern);
-        Absence {
-            tuple,
-            fact,
-            elided,
-            failures: failures.iter().map(|failure| self.obstacle(failure, depth - 1, seen)).collect(),
-        }
+        Absence { tuple, fact, elided, failures: failures.iter().enumerate().map(obstacle).collect() }
     }
 
     fn obstacle(&self, failure: &Failure, depth: usize, seen: &mut Seen) -> Obstacle {

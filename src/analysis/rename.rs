@@ -18,7 +18,9 @@ pub struct Edit {
 
 /// The edits of each file, by where they start.
 #[derive(Default)]
-pub struct Edits(pub BTreeMap<Arc<str>, (Arc<SourceFile>, BTreeMap<Span, Edit>)>);
+pub struct Edits(pub BTreeMap<Arc<str>, FileEdits>);
+
+type FileEdits = (Arc<SourceFile>, BTreeMap<Span, Edit>);
 
 impl Analysis {
     /// The declarations that must change their name together with those at `places`.

@@ -74,7 +74,8 @@ impl Destination {
             }
             let is_ours = is_ours(&target, shape)?;
             merges = shape == Shape::Folder && (!is_ours || std::env::current_dir().is_ok_and(|here| here == target));
-            if !is_ours && !is_forced && !(merges && names_in(&target)?.is_empty()) {
+            let is_empty = merges && names_in(&target)?.is_empty();
+            if !(is_ours || is_empty || is_forced) {
                 return Err(io::Error::other(
                     "it holds something that resolve did not write; --force writes there anyway",
                 ));

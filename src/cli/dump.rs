@@ -85,7 +85,8 @@ fn write(
         if written.insert(id) {
             rows.add(&program.analysis, program.language, id, &mut *sink).map_err(failed)?;
         }
-        Ok(session.release(program))
+        session.release(program);
+        Ok(())
     })?;
     if written.is_empty() {
         return Err(format!("no file could be read, so {} is left as it was", output.display()).into());

@@ -57,7 +57,10 @@ fn is_rule(entry: &str) -> bool {
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let session = Session::open(&arguments.paths, options)?;
     let mut programs = Vec::new();
-    session.each_program(&Goals::answers(), console, Ok, |program, _| Ok(programs.push(program)))?;
+    session.each_program(&Goals::answers(), console, Ok, |program, _| {
+        programs.push(program);
+        Ok(())
+    })?;
     if programs.is_empty() {
         return Ok(Verdict::Incomplete);
     }

@@ -39,7 +39,8 @@ pub fn choose(inputs: Vec<Input>, chosen: Option<&'static Language>, workspace: 
     };
     let mut imports = vec![Vec::new(); inputs.len()];
     let Ok(()) = parallel::map_in_order::<_, _, Infallible>(&importers, jobs, imported_inputs, |(index, found)| {
-        Ok(imports[index] = found)
+        imports[index] = found;
+        Ok(())
     });
 
     let mut is_imported = vec![false; inputs.len()];

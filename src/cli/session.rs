@@ -233,7 +233,10 @@ impl Session {
             return Err(format!("this command takes one program, and there are {}", self.units.len()).into());
         }
         let mut only = None;
-        self.each_program(goals, console, Ok, |program, _| Ok(only = Some(program)))?;
+        self.each_program(goals, console, Ok, |program, _| {
+            only = Some(program);
+            Ok(())
+        })?;
         Ok(only)
     }
 }

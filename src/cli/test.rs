@@ -56,7 +56,10 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     let work = |input: &Input| (input.path.clone(), run_case(&input.path, options, coverage.as_ref()));
     parallel::map_in_order(&inputs.files, options.jobs(), work, |(path, outcome)| -> Outcome<()> {
         match outcome {
-            Ok(report) if report.is_empty() => return Ok(passed += 1),
+            Ok(report) if report.is_empty() => {
+                passed += 1;
+                return Ok(());
+            }
             Ok(report) => {
                 console.record(Verdict::Errors);
                 console.print(&format!("FAILED {}\n{report}", path.display()))?;
@@ -70,7 +73,8 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
                 });
             }
         }
-        Ok(failed += 1)
+        failed += 1;
+        Ok(())
     })?;
     if let Some(Coverage { profile, rules }) = coverage {
         for rule in

@@ -40,11 +40,13 @@ pub struct Failure {
     pub variables: Vec<Option<Value>>,
 }
 
+type Plan = Rc<[Operation]>;
+
 pub struct Prover<'a> {
     pub program: &'a Program,
     pub database: &'a Database,
     registers: RefCell<Vec<Value>>,
-    plans: RefCell<FxHashMap<(RuleId, Variables), Rc<[Operation]>>>,
+    plans: RefCell<FxHashMap<(RuleId, Variables), Plan>>,
     steps: RefCell<FxHashMap<Tuple, Rc<Inference>>>,
 }
 
@@ -172,7 +174,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The tables are finished, so the plan can go by their real sizes.
-    fn plan(&self, id: RuleId, bound: Variables) -> Rc<[Operation]> {
+    fn plan(&self, id: RuleId, bound: Variables) -> Plan {
         let make = || {
             let matches = |atom: &Atom, bound: Variables| {
                 let table = &self.database[atom.relation];

@@ -15,6 +15,8 @@ pub use workspace::{Settings, SourceType, Workspace};
 use crate::facts::Facts;
 use crate::source::SourceFile;
 
+type Imports = fn(&Arc<SourceFile>, &Workspace) -> Vec<Arc<SourceFile>>;
+
 pub struct Language {
     /// Its name for `--lang`, and in `rules/sets.txt`.
     pub name: &'static str,
@@ -22,7 +24,7 @@ pub struct Language {
     /// Fails with the reason if the program is past a limit.
     pub lower: fn(&Arc<SourceFile>, &Workspace) -> Result<Facts, String>,
     /// The files that one file brings into its program, for a language whose programs span several.
-    pub imports: Option<fn(&Arc<SourceFile>, &Workspace) -> Vec<Arc<SourceFile>>>,
+    pub imports: Option<Imports>,
     /// Whether one missing name is usually one mistake however often it is used, as an unknown global is.
     pub groups_missing_names: bool,
     /// The parser, and its highlights query.

@@ -102,19 +102,17 @@ fn verdict(absence: &Absence) -> String {
 }
 
 fn write_failures(text: &mut String, absence: &Absence, depth: usize, style: Style) {
-    let indent = "  ".repeat(2 * depth - 1);
+    let indent = "  ".repeat(depth);
     for obstacle in &absence.failures {
-        let given = if obstacle.holds.is_empty() {
+        // The values that the earlier premises gave are plain from the failing one, except in a query.
+        let given = if obstacle.holds.is_empty() || obstacle.rule != "query" {
             String::new()
         } else {
-            style.dim(&format!(", given {}", obstacle.holds.join(", ")))
+            style.dim(&format!("; given {}", obstacle.holds.join(", ")))
         };
-        say!(text, "{indent}[{}] fails at `{}`{given}", obstacle.rule, obstacle.premise);
-        say!(
-            text,
-            "{indent}  {}",
-            obstacle.absent.as_ref().map(verdict).or(obstacle.reason.clone()).unwrap_or_default()
-        );
+        let reason = obstacle.absent.as_ref().map(verdict).or(obstacle.reason.clone()).unwrap_or_default();
+        let premise = if obstacle.absent.is_some() { String::new() } else { format!(" at `{}`", obstacle.premise) };
+        say!(text, "{indent}[{}] fails{premise}: {reason}{given}", obstacle.rule);
         obstacle.absent.iter().for_each(|inner| write_failures(text, inner, depth + 1, style));
     }
 }

@@ -38,6 +38,9 @@ pub struct BadRules {
     pub files: Vec<RuleFile>,
 }
 
+/// Another rule set, and for each relation whether it may differ there.
+type Comparison = (Weak<RuleSet>, Arc<[bool]>);
+
 #[derive(Debug)]
 pub struct RuleSet {
     pub program: Program,
@@ -52,7 +55,7 @@ pub struct RuleSet {
     /// For each relation, the last file with a rule that reads it.
     last_reader: Vec<Option<usize>>,
     /// The last answer of `changes_from`, which is asked once for each program.
-    changes: Mutex<Option<(Weak<RuleSet>, Arc<[bool]>)>>,
+    changes: Mutex<Option<Comparison>>,
 }
 
 /// The variants that ship, as the name that chooses each and its file.

@@ -107,7 +107,8 @@ fn a_module_gets_the_same_results_alone_as_in_its_folder() {
 fn files_as_people_save_them_give_the_same_results() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
-    let forms: [(&str, &dyn Fn(&str) -> Vec<u8>); 7] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [(&str, Form); 7] = [
         ("CRLF", &|text| text.replace('\n', "\r\n").into()),
         ("a BOM", &|text| format!("\u{feff}{text}").into()),
         ("UTF-16LE", &|text| utf16(text, u16::to_le_bytes)),
@@ -118,7 +119,7 @@ fn files_as_people_save_them_give_the_same_results() {
             text.split("\n// ").map(str::as_bytes).collect::<Vec<_>>().join(&b"\n// caf\xe9 "[..])
         }),
     ];
-    let results = |change: &dyn Fn(&str) -> Vec<u8>| {
+    let results = |change: Form| {
         let folder = Folder::new();
         Case::write_all(&folder, "my cases", change);
         folder.write("style.dl", change("// A comment.\n/// [shout] {decl:name} hides\n/// another\nwarning(decl, \"shout\") <--\n    shadows(decl, _);\n"));

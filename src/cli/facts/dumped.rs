@@ -58,7 +58,8 @@ impl Dump {
                 .ok_or_else(|| row.fault(format!("there is no language `{}`", row.text(2))))?;
             let position = programs.len();
             programs.entry(row.number(3)?).or_insert((position, language));
-            Ok(_ = files.insert(row.number(0)?, rearm(row.text(1)).into()))
+            files.insert(row.number(0)?, rearm(row.text(1)).into());
+            Ok(())
         })?;
         Ok(Self { sheets, files, programs })
     }
@@ -87,7 +88,8 @@ impl Dump {
         let mut names: HashMap<i64, (usize, u32)> = HashMap::new();
         self.sheets.read(NAMES, 3, is_heading, |row| {
             let (position, _) = self.locate(&row, 2)?;
-            Ok(_ = names.insert(row.number(0)?, (position, recorders[position].name(rearm(row.text(1))).0)))
+            names.insert(row.number(0)?, (position, recorders[position].name(rearm(row.text(1))).0));
+            Ok(())
         })?;
         for language in self.languages() {
             let rules = rulebook.rules_for(language);
@@ -137,7 +139,8 @@ impl Dump {
                     Some(rearm(row.text(2))).filter(|name| !name.is_empty()).map(|name| facts.name(name)),
                 );
                 let place = Place { file, line: row.number(4)?, column: row.number(5)?, byte: row.number(6)? };
-                Ok(nodes.push((position, number, node_type, kind, name, place, length)))
+                nodes.push((position, number, node_type, kind, name, place, length));
+                Ok(())
             })?;
         }
         nodes.sort_by_key(|node| (node.0, node.1));

@@ -66,11 +66,12 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
         };
         sheets.read(&program[id].name, columns.len(), is_heading, |row| {
             columns.iter().enumerate().try_for_each(|(index, column)| {
-                Ok(cells.push(match column.column_type {
+                cells.push(match column.column_type {
                     ColumnType::Number => row.number(index)?,
                     text if text.is_text() => facts.name(row.text(index).trim()).0,
                     node => nodes.index(&row, index, node)?,
-                }))
+                });
+                Ok(())
             })
         })?;
         tables.push((id, cells));
@@ -78,10 +79,11 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
     let mut places: HashMap<String, Place> = HashMap::new();
     let is_heading = |column: usize, cell: &str| cell.eq_ignore_ascii_case(["id", "file", "line", "column"][column]);
     sheets.read(POSITIONS, 4, is_heading, |row| {
-        Ok(_ = places.insert(
+        places.insert(
             row.text(0).trim().to_string(),
             Place { file: row.text(1).into(), line: row.number(2)?, column: row.number(3)?, byte: 0 },
-        ))
+        );
+        Ok(())
     })?;
 
     // Nodes are numbered in the order of the text: by place, or else by id if that is a number, or else as they came.

@@ -41,8 +41,10 @@ pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
     let allowed = name.len() / 3 + 1;
     known
         .filter(|other| other.len().abs_diff(name.len()) <= allowed)
-        .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other))
-        .filter(|(distance, _)| *distance <= allowed)
+        .map(|other| {
+            (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), !other.starts_with(name), other)
+        })
+        .filter(|(distance, ..)| *distance <= allowed)
         .min()
-        .map(|(_, other)| other)
+        .map(|(.., other)| other)
 }

@@ -129,10 +129,9 @@ impl<'a> Lowering<'a> {
         if self.file.place(node.span().start).column != 1 {
             note(Kind::INDENTED);
         }
-        if !rest.trim().is_empty()
-            && !rest.trim().starts_with("//")
-            && !(rest.trim().starts_with("/*") && rest.contains("*/"))
-        {
+        let rest = rest.trim();
+        let is_comment = rest.starts_with("//") || (rest.starts_with("/*") && rest.ends_with("*/"));
+        if !rest.is_empty() && !is_comment {
             note(Kind::TRAILING);
         }
         match imports::open(self.file, name, workspace) {

@@ -143,7 +143,8 @@ impl<'a> Lowering<'a> {
         let (inner, alias) = (item.child(Field::Name)?, item.child(Field::Alias));
         let (inner_name, outer) = (self.module_name(inner), alias.unwrap_or(inner));
         if let Some(specifier) = specifier {
-            return Some(self.re_export(outer, Request { specifier, name: Some(inner_name) }));
+            self.re_export(outer, Request { specifier, name: Some(inner_name) });
+            return Some(());
         }
         let id = self.use_name(inner.span(), Kind::EXPORT, context.scope);
         if alias.is_none() {
@@ -151,6 +152,7 @@ impl<'a> Lowering<'a> {
         }
         let name = self.module_name(outer);
         self.export_entry(name, outer.span());
-        Some(self.linkage.exports.push((name, Exported::Local(inner_name))))
+        self.linkage.exports.push((name, Exported::Local(inner_name)));
+        Some(())
     }
 }

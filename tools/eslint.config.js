@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const GRAMMAR_WORDS = ['alias', 'choice', 'field', 'grammar', 'optional', 'prec', 'repeat', 'repeat1', 'seq', 'token'];
+
+export default [
+  // Examples and test programs are wrong on purpose.
+  { ignores: ['target', 'fuzz', 'examples', 'tests'] },
+  js.configs.recommended,
+  { rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_$' }] } },
+  { files: ['tools/**'], languageOptions: { globals: globals.node } },
+  { files: ['src/**', 'tools/browser/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['tree-sitter-*/**', 'grammar-helpers.js'],
+    languageOptions: { globals: Object.fromEntries(GRAMMAR_WORDS.map((word) => [word, 'readonly'])) },
+  },
+];

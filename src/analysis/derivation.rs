@@ -7,6 +7,10 @@ use rustc_hash::FxHashSet;
 use super::Words;
 use crate::datalog::program::{Aggregator, Atom, Premise, RelationId, Term};
 use crate::datalog::{Inference, Prover, Tuple, Value};
+use crate::facts::relations::MEMBER;
+
+/// How many member lookups an abridged proof goes into.
+const MAX_MEMBERS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub enum Justification {
@@ -15,6 +19,8 @@ pub enum Justification {
     Rule(Rc<Inference>),
     /// As `Rule`, but its premises were given earlier. Repeating them could double the proof at each level.
     Repeated(Rc<Inference>),
+    /// As `Rule`, but its premises are left to the proof of another use.
+    Elided(Rc<Inference>),
     Absent,
     Count(Value),
 }
@@ -38,6 +44,16 @@ enum Pending {
 impl Line {
     /// The proof of `tuple`, whose last step is `root` if that is given.
     pub fn derivation(prover: &Prover, tuple: Tuple, root: Option<&Inference>) -> Vec<Line> {
+        Self::derive(prover, tuple, root, usize::MAX)
+    }
+
+    /// A proof among many. The proof of each member in a chain holds those of all before it, so it is cut short.
+    pub fn abridged(prover: &Prover, tuple: Tuple) -> Vec<Line> {
+        Self::derive(prover, tuple, None, MAX_MEMBERS)
+    }
+
+    fn derive(prover: &Prover, tuple: Tuple, root: Option<&Inference>, mut members_left: usize) -> Vec<Line> {
+        let member = prover.program.relation_named(MEMBER.name);
         let mut root = root.cloned().map(Rc::new);
         let mut lines = Vec::new();
         let mut shown = FxHashSet::default();
@@ -52,8 +68,13 @@ impl Line {
             };
             let justification = match root.take().or_else(|| prover.step(tuple)) {
                 None => Justification::Fact,
-                Some(inference) if !shown.insert(tuple) => Justification::Repeated(inference),
+                Some(inference) if shown.contains(&tuple) => Justification::Repeated(inference),
+                Some(inference) if Some(tuple.relation) == member && members_left == 0 => {
+                    Justification::Elided(inference)
+                }
                 Some(inference) => {
+                    shown.insert(tuple);
+                    members_left -= usize::from(Some(tuple.relation) == member);
                     pending.extend(premises(prover, &inference).rev().map(|premise| (depth + 1, premise)));
                     Justification::Rule(inference)
                 }
@@ -96,7 +117,9 @@ impl Line {
 
     pub fn inference(&self) -> Option<&Inference> {
         match &self.justification {
-            Justification::Rule(inference) | Justification::Repeated(inference) => Some(inference),
+            Justification::Rule(inference) | Justification::Repeated(inference) | Justification::Elided(inference) => {
+                Some(inference)
+            }
             _ => None,
         }
     }
@@ -139,7 +162,9 @@ impl Words<'_> {
     pub fn line(self, line: &Line) -> String {
         let relation = &self.analysis.program()[line.relation];
         match &line.justification {
-            Justification::Rule(inference) | Justification::Repeated(inference) => self.sentence(inference),
+            Justification::Rule(inference) | Justification::Repeated(inference) | Justification::Elided(inference) => {
+                self.sentence(inference)
+            }
             Justification::Fact => self.fill(&relation.sentence, &relation.columns, |column| line.values[column]),
             Justification::Absent => "there is no such row".to_string(),
             Justification::Count(count) => super::counted(*count as usize, "such row"),

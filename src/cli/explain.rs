@@ -232,12 +232,16 @@ fn print_json(analysis: &Analysis, subjects: &Subjects, position: Position, cons
     for uses in subjects.uses.chunks(BATCH) {
         let about = analysis.about(uses)?;
         let explainer = about.explainer();
+        let prove = |tuple| {
+            if position.column.is_some() {
+                Line::derivation(&explainer.prover, tuple, None)
+            } else {
+                Line::abridged(&explainer.prover, tuple)
+            }
+        };
         for &id in uses {
             let explanation = explainer.explain(id);
-            let lines = explanation
-                .conclusion
-                .map(|tuple| Line::derivation(&explainer.prover, tuple, None))
-                .unwrap_or_default();
+            let lines = explanation.conclusion.map(prove).unwrap_or_default();
             console.print(&json::line_with_proof(
                 &json::Explanation::of(&about, &explanation),
                 &explainer,

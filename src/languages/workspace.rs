@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::source::{Files, normalise};
+use crate::source::{Files, SourceFile, normalise};
+use crate::syntax::{Grammar, Tree, Vocabulary};
 
 /// How a JavaScript file is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -63,6 +64,14 @@ impl Workspace {
         lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
     }
 
+    pub(super) fn parse<Kind: Vocabulary, Field: Vocabulary>(
+        &self,
+        grammar: &Grammar<Kind, Field>,
+        source: Arc<SourceFile>,
+    ) -> Arc<Parsed<Kind, Field>> {
+        Arc::new(Parsed { identity: self.files.identity(&source.path), tree: grammar.parse(&source), source })
+    }
+
     /// Where to look for what a file imports: beside it, and then in the include folders.
     pub(super) fn folders_for<'a>(&'a self, importer: &'a Path) -> impl Iterator<Item = &'a Path> {
         importer.parent().into_iter().chain(self.settings.include_folders.iter().map(PathBuf::as_path))
@@ -74,6 +83,13 @@ impl Workspace {
             lock(&self.states).entry(TypeId::of::<State>()).or_insert_with(|| Arc::new(State::default())).clone();
         state.downcast().unwrap_or_else(|_| unreachable!("states are keyed by their types"))
     }
+}
+
+/// A file that several programs may import.
+pub(super) struct Parsed<Kind, Field> {
+    pub source: Arc<SourceFile>,
+    pub identity: PathBuf,
+    pub tree: Tree<Kind, Field>,
 }
 
 /// Computes each value once, even when several threads ask for it at the same time.

@@ -36,7 +36,7 @@ pub fn lines(analysis: &Analysis, as_json: bool) -> Vec<String> {
         let cells = row.iter().zip(&analysis.program()[relation].columns);
         if as_json {
             return json::line(&Map::from_iter(cells.map(|(&value, Column { name, column_type })| {
-                (name.clone(), json::cell(analysis, value, *column_type))
+                (name.clone(), json!(json::cell(analysis, value, *column_type)))
             })));
         }
         cells

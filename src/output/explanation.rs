@@ -110,7 +110,7 @@ impl Narrator<'_> {
             say!(
                 text,
                 "{}",
-                proof::render(&explainer.prover, words, &Line::derivation(&explainer.prover, tuple, None), self.style)
+                proof::render(&explainer.prover, words, &Line::abridged(&explainer.prover, tuple), self.style)
             );
         }
     }

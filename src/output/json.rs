@@ -1,12 +1,14 @@
 //! The JSON forms of results. Scripts depend on these field names.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::analysis::{self, Analysis, Explainer, Justification, Line, Severity, Told, Words};
 use crate::datalog::Value;
 use crate::datalog::program::ColumnType;
-use crate::facts::Node;
+use crate::facts::{Name, Node};
 use crate::source::Place;
 
 /// What one use of a name means.
@@ -197,17 +199,42 @@ pub fn line(value: &impl Serialize) -> String {
     text(value) + "\n"
 }
 
-/// A cell of a relation: a string, a number, or a node's place with its id in this program.
-pub fn cell(analysis: &Analysis, value: Value, column_type: ColumnType) -> Json {
+/// A cell of a relation. A node is its place, with its id in this program.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Cell<'a> {
+    Number(Value),
+    Text(&'a str),
+    Node { file: Arc<str>, line: u32, column: u32, byte: u32, name: Option<&'a str>, id: Value },
+}
+
+pub fn cell(analysis: &Analysis, value: Value, column_type: ColumnType) -> Cell<'_> {
     match column_type {
-        ColumnType::Number => value.into(),
-        _ if column_type.is_text() => analysis.plain(value, column_type).into(),
+        ColumnType::Number => Cell::Number(value),
+        _ if column_type.is_text() => Cell::Text(analysis.text(Name(value))),
         _ => {
             let Place { file, line, column, byte } = analysis.facts.place(Node(value));
-            let name = analysis.facts.site(Node(value)).name.map(|name| analysis.text(name));
-            json!({ "file": file, "line": line, "column": column, "byte": byte, "name": name, "id": value })
+            Cell::Node {
+                file,
+                line,
+                column,
+                byte,
+                name: analysis.facts.site(Node(value)).name.map(|name| analysis.text(name)),
+                id: value,
+            }
         }
     }
+}
+
+/// A step of a proof, up to its premises.
+#[derive(Serialize)]
+struct ProofStep<'a> {
+    relation: &'a str,
+    values: Vec<Option<Cell<'a>>>,
+    rule: Option<&'a str>,
+    sentence: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aggregate: Option<&'a str>,
 }
 
 /// `object` with the further field `"proof"`. A proof can nest too deeply for a recursive serialiser.
@@ -223,23 +250,21 @@ pub fn line_with_proof(object: &impl Serialize, explainer: &Explainer, words: Wo
             .iter()
             .zip(&relation.columns)
             .map(|(value, column)| value.map(|value| cell(explainer.analysis, value, column.column_type)));
-        let mut step = json!({
-            "relation": relation.name,
-            "values": values.collect::<Vec<_>>(),
-            "rule": line.inference().map(|inference| &program[inference.rule].name),
-            "sentence": words.line(line),
-        });
-        match line.justification {
-            Justification::Absent => step["negated"] = true.into(),
-            Justification::Repeated(_) => step["repeated"] = true.into(),
-            Justification::Count(count) => (step["aggregate"], step["count"]) = ("count".into(), count.into()),
-            _ => {}
-        }
-        if let Some(aggregate) = line.won {
-            step["aggregate"] = aggregate.into();
-        }
-        output.push_str(&text(&step));
+        output.push_str(&text(&ProofStep {
+            relation: &relation.name,
+            values: values.collect(),
+            rule: line.inference().map(|inference| program[inference.rule].name.as_str()),
+            sentence: words.line(line),
+            aggregate: line.won,
+        }));
         output.pop();
+        match line.justification {
+            Justification::Absent => output.push_str(",\"negated\":true"),
+            Justification::Repeated(_) => output.push_str(",\"repeated\":true"),
+            Justification::Elided(_) => output.push_str(",\"elided\":true"),
+            Justification::Count(count) => output.push_str(&format!(",\"aggregate\":\"count\",\"count\":{count}")),
+            Justification::Fact | Justification::Rule(_) => {}
+        }
         output.push_str(",\"premises\":[");
         let next_depth = lines.get(index + 1).map(|next| next.depth);
         if next_depth.is_none_or(|next| next <= line.depth) {

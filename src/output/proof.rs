@@ -18,6 +18,7 @@ pub fn render(prover: &Prover, words: Words, lines: &[Line], style: Style) -> St
             Justification::Absent => ("!", "absent".to_string()),
             Justification::Count(_) => ("count: ", words.line(line)),
             Justification::Fact => ("", format!("fact: {}", words.line(line)).trim_end_matches([':', ' ']).to_string()),
+            Justification::Elided(_) => ("", "shown with that use".to_string()),
             Justification::Repeated(_) => ("", "shown above".to_string()),
             Justification::Rule(inference) => {
                 let conditions: String =

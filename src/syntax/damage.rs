@@ -58,13 +58,18 @@ impl Scars {
             let span = Span::new(node.byte_range());
             let before = pending.len();
             let mut balance = i32::from(node.is_missing() && node.kind() == "}");
+            let mut previous = 0;
             for child in node.children(&mut cursor) {
+                let own_start = child.start_byte() as u32;
+                let previous_start = if child.is_extra() && !child.is_error() {
+                    previous
+                } else {
+                    std::mem::replace(&mut previous, own_start)
+                };
                 if child.has_error() || child.is_error() {
-                    pending.push((
-                        child,
-                        item_start.or(Some(child.start_byte() as u32)),
-                        is_inside_error || node.is_error(),
-                    ));
+                    // What is left over after an item may be the end of it, if the item lacks a `{`.
+                    let start = if child.is_error() { previous_start } else { own_start };
+                    pending.push((child, item_start.or(Some(start)), is_inside_error || node.is_error()));
                 } else if node.is_error() {
                     balance += i32::from(child.kind() == "{") - i32::from(child.kind() == "}");
                 }

@@ -1,19 +1,15 @@
 //! Says where a parse failed and what was expected there.
-//!
-//! A tree shows how the parser recovered, which can be far from where it failed. So the damaged parts
-//! are parsed again with the parser's log on, and the log gives the state at each failure.
 
-use std::sync::{Arc, Mutex};
-
-use tree_sitter::{InputEdit, Language, LogType, Parser, Point, Tree};
+use tree_sitter::{Language, Tree};
 
 use super::Habits;
 use super::damage::{Damage, Scars};
+use super::failures::failures;
 use crate::datalog::program::describe_character;
 use crate::source::{SourceFile, Span, printable};
 
 /// Errors past this many are mostly echoes of the first few.
-const MAX_SYNTAX_ERRORS: usize = 50;
+pub(super) const MAX_SYNTAX_ERRORS: usize = 50;
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
@@ -43,12 +39,14 @@ impl SyntaxError {
     }
 }
 
-pub(super) fn diagnose(
-    language: &Language,
-    tree: Tree,
-    file: &SourceFile,
-    habits: Habits,
-) -> (Vec<SyntaxError>, Damage) {
+pub(super) struct Diagnosis {
+    pub errors: Vec<SyntaxError>,
+    pub damage: Damage,
+    /// Marks that would let the parser go on from its first error, and where they would stand.
+    pub mends: Vec<(u32, &'static str)>,
+}
+
+pub(super) fn diagnose(language: &Language, tree: &Tree, file: &SourceFile, habits: Habits) -> Diagnosis {
     let text = &*file.text;
     let scars = Scars::of(tree.root_node());
     let lines = |span: Span| file.line(file.line_of(span.start)).to(file.line(file.line_of(span.end)));
@@ -59,16 +57,16 @@ pub(super) fn diagnose(
     let comment = habits
         .comments
         .iter()
-        .filter_map(|&(open, close)| Some((unclosed_comment(&tree, text, open, close)?, close)))
+        .filter_map(|&(open, close)| Some((unclosed_comment(tree, text, open, close)?, close)))
         .min();
     let readable_end = comment.map_or(u32::MAX, |(comment, _)| comment.start);
     errors.retain(|error| error.span.start < readable_end);
     errors.dedup_by_key(|error| (file.line_of(error.span.start), error.message.clone()));
     errors.truncate(MAX_SYNTAX_ERRORS);
 
-    let mut last_region = None;
-    for failure in failures(language, &tree, text, &scars) {
-        let token = token_at(&tree, text, failure.offset);
+    let (mut last_region, mut mends) = (None, Vec::new());
+    for failure in failures(language, tree, text, &scars) {
+        let token = token_at(tree, text, failure.offset);
         damaged.push(lines(Span { start: failure.after_token.min(token.start), end: token.start }));
         let region = scars.regions.partition_point(|region| region.end < failure.after_token);
         let line = file.line_of(token.start);
@@ -78,6 +76,12 @@ pub(super) fn diagnose(
                 .any(|error| [line, file.line_of(failure.after_token)].contains(&file.line_of(error.span.start)));
         if !is_echo && token.start < readable_end && errors.len() < MAX_SYNTAX_ERRORS {
             let expected = expected(language, failure.state);
+            if errors.is_empty() {
+                let candidates = [";", ")", "{", "}", "(", "]", ","]
+                    .into_iter()
+                    .filter(|mark| expected.contains(&format!("`{mark}`")));
+                mends.extend(candidates.map(|mark| (failure.after_token, mark)));
+            }
             let belongs_above = expected.iter().any(|token| token == "`;`")
                 && line > file.line_of(failure.after_token)
                 && !habits.blames_next_token;
@@ -100,9 +104,9 @@ pub(super) fn diagnose(
     }
     if errors.is_empty() {
         let start = scars.regions.first().map_or(0, |region| region.start);
-        errors.push(unexpected(text, token_at(&tree, text, start), &[], &[], start));
+        errors.push(unexpected(text, token_at(tree, text, start), &[], &[], start));
     }
-    (errors, Damage::new(damaged))
+    Diagnosis { errors, damage: Damage::new(damaged), mends }
 }
 
 fn unreadable(language: &Language, text: &str, span: Span) -> Option<SyntaxError> {
@@ -129,7 +133,7 @@ fn unclosed_comment(tree: &Tree, text: &str, open: &str, close: &str) -> Option<
 }
 
 /// The next token at or after `offset`; empty at the end of the file.
-fn token_at(tree: &Tree, text: &str, offset: u32) -> Span {
+pub(super) fn token_at(tree: &Tree, text: &str, offset: u32) -> Span {
     let rest = text[text.floor_char_boundary(offset as usize)..].trim_ascii_start();
     let start = text.len() - rest.len();
     let Some(first) = rest.chars().next() else { return Span::at(text.trim_ascii_end().len() as u32) };
@@ -220,98 +224,4 @@ fn expected(language: &Language, state: u16) -> Vec<String> {
     );
     list.dedup();
     if list.len() > 8 { Vec::new() } else { list }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Failure<Position> {
-    state: u16,
-    offset: Position,
-    /// The end of the last token that was not a comment.
-    after_token: Position,
-}
-
-#[derive(Default)]
-struct Log {
-    current: Failure<Point>,
-    is_after_comment: bool,
-    /// The furthest that any of the parser's alternatives got before it failed.
-    furthest: Option<Failure<Point>>,
-    failures: Vec<Failure<Point>>,
-}
-
-impl Log {
-    fn read(&mut self, line: &str) {
-        if line.starts_with("process ") {
-            let mut numbers = line.split(", ").skip(2).filter_map(|part| part.split_once(':')?.1.parse::<usize>().ok());
-            if let (Some(state), Some(row), Some(column)) = (numbers.next(), numbers.next(), numbers.next()) {
-                let offset = Point { row, column };
-                let after_token =
-                    if std::mem::take(&mut self.is_after_comment) { self.current.after_token } else { offset };
-                self.current = Failure { state: state as u16, offset, after_token };
-            }
-        } else if line == "shift_extra" {
-            self.is_after_comment = true;
-        } else if line.starts_with("detect_error") {
-            self.furthest = self.furthest.filter(|other| other.offset >= self.current.offset).or(Some(self.current));
-        } else if line.starts_with("resume version") {
-            self.failures.extend(self.furthest.take());
-        }
-    }
-}
-
-fn failures(language: &Language, tree: &Tree, text: &str, scars: &Scars) -> Vec<Failure<u32>> {
-    let rows: Vec<usize> =
-        std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset + 1)).collect();
-    let point = |offset: usize| {
-        let row = rows.partition_point(|&start| start <= offset) - 1;
-        Point { row, column: offset - rows[row] }
-    };
-    // An edit that changes nothing still makes the parser read that text again, and only that text.
-    let mut edited = tree.clone();
-    for region in scars.regions.iter().take(MAX_SYNTAX_ERRORS) {
-        let start = (region.start as usize).saturating_sub(1);
-        let end = (token_at(tree, text, region.end).end as usize + 1).max(start).min(text.len());
-        let (start_position, end_position) = (point(start), point(end));
-        edited.edit(&InputEdit {
-            start_byte: start,
-            old_end_byte: end,
-            new_end_byte: end,
-            start_position,
-            old_end_position: end_position,
-            new_end_position: end_position,
-        });
-    }
-    let log = Arc::new(Mutex::new(Log::default()));
-    let (writer, reader) = (log.clone(), log.clone());
-    let mut parser = Parser::new();
-    parser.set_language(language).expect("the same language has just parsed this text");
-    parser.set_logger(Some(Box::new(move |kind, line| {
-        if kind == LogType::Parse
-            && let Ok(mut log) = writer.lock()
-        {
-            log.read(line);
-        }
-    })));
-    let mut stop_early = |_: &tree_sitter::ParseState| match reader.lock() {
-        Ok(log) if log.failures.len() < 4 * MAX_SYNTAX_ERRORS => std::ops::ControlFlow::Continue(()),
-        _ => std::ops::ControlFlow::Break(()),
-    };
-    let options = tree_sitter::ParseOptions::new().progress_callback(&mut stop_early);
-    parser.parse_with_options(
-        &mut |offset, _| text.as_bytes().get(offset..).unwrap_or_default(),
-        Some(&edited),
-        Some(options),
-    );
-    let offset = |point: Point| {
-        text.floor_char_boundary(rows.get(point.row).map_or(text.len(), |start| start + point.column)) as u32
-    };
-    let found = log.lock().map(|mut log| std::mem::take(&mut log.failures)).unwrap_or_default();
-    found
-        .iter()
-        .map(|failure| Failure {
-            state: failure.state,
-            offset: offset(failure.offset),
-            after_token: offset(failure.after_token),
-        })
-        .collect()
 }

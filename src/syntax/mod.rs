@@ -3,8 +3,10 @@
 
 mod damage;
 mod errors;
+mod failures;
 mod grammar;
 mod halves;
+mod recovery;
 mod tree;
 mod walk;
 

@@ -1,6 +1,5 @@
 //! A syntax tree as one array in preorder, which is a tenth the size of tree-sitter's and cheap to read.
 
-use super::damage::Scars;
 use super::grammar::{Grammar, Treatment, Vocabulary};
 use super::{Damage, SyntaxError};
 use crate::source::{SourceFile, Span};
@@ -26,20 +25,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     }
 
     pub fn finish(&self, raw: tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
-        let mut tree = Tree::intact(self.flatten(self.with_braces_closed(&raw, &file.text).as_ref().unwrap_or(&raw)));
-        if raw.root_node().has_error() {
-            tree.map_offsets(|offset| offset.min(file.whole().end));
-            (tree.errors, tree.damage) = super::errors::diagnose(&self.language, raw, file, self.habits);
-        }
-        tree
-    }
-
-    /// Recovery makes one error of everything that is still open at the end of a file, as it is while a program is
-    /// being typed. With the braces closed, the scopes keep their shape.
-    fn with_braces_closed(&self, raw: &tree_sitter::Tree, text: &str) -> Option<tree_sitter::Tree> {
-        let open = raw.root_node().has_error().then(|| Scars::of(raw.root_node()).open_braces)?;
-        let closed = (open > 0).then(|| self.parse_raw(&[text, "\n", &"}".repeat(open)].concat()))?;
-        (Scars::of(closed.root_node()).open_braces < open).then_some(closed)
+        if raw.root_node().has_error() { self.recover(&raw, file) } else { Tree::intact(self.flatten(&raw)) }
     }
 
     pub(super) fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {

@@ -130,3 +130,27 @@ fn files_as_people_save_them_give_the_same_results() {
         assert_eq!(results(change), clean, "with {name}");
     }
 }
+
+#[test]
+fn a_file_parsed_in_halves_gives_the_same_results() {
+    let functions = |count: usize| -> String {
+        (0..count).map(|index| format!("function f{index}(a) {{ return f{}(a, absent); }}\n", index / 2)).collect()
+    };
+    let classes: String = (0..4000).map(|index| format!("class C{index} {{ C{} next; }}\n", index + 1)).collect();
+    let folder = Folder::new();
+    for (file, text) in [
+        ("whole.js", functions(4000)),
+        ("nested.js", format!("(() => {{\n{}}})();", functions(4000))),
+        ("quoted.js", format!("let a = `\n{}`; a;", functions(4000))),
+        ("uneven.js", format!("{}{{\n{}}}", functions(2000), functions(2000))),
+        ("late.js", "a;".repeat(200_000 / 2 / 8) + &" ".repeat(150_000) + "\n" + &functions(3)),
+        ("classes.decaf", classes + &" ".repeat(20_000)),
+    ] {
+        folder.write(file, text);
+        assert_eq!(
+            folder.text(&["bindings", "--jobs", "2", file]),
+            folder.text(&["bindings", "--jobs", "1", file]),
+            "{file}"
+        );
+    }
+}

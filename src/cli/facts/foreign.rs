@@ -23,6 +23,9 @@ struct Nodes {
 impl Nodes {
     fn index(&mut self, row: &Row, column: usize, column_type: ColumnType) -> Result<Value, String> {
         let id = row.text(column).trim();
+        if id.is_empty() {
+            return Err(row.fault(format!("column {} is empty, and should hold an id", column + 1)));
+        }
         let same_id = self.by_id.entry(id.to_string()).or_default();
         let mut fitting = same_id.iter().copied().filter(|&index| column_type.includes(self.list[index].1));
         match (fitting.next(), fitting.next()) {

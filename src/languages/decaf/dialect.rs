@@ -46,10 +46,11 @@ pub fn dialect_of(text: &str) -> Option<&'static Language> {
     let declared: HashSet<&str> =
         tokens.windows(2).filter(|pair| is_name(pair[0]) || pair[0] == "]").map(|pair| pair[1]).collect();
     let (mut cptr, mut stanford) = (BTreeSet::new(), BTreeSet::new());
-    let (mut depth, mut class) = (0, "");
+    let (mut depth, mut class, mut is_missing_brace) = (0, "", false);
     for window in tokens.windows(4) {
         let &[before, token, next, after] = window else { continue };
         depth += i32::from(token == "{") - i32::from(token == "}");
+        is_missing_brace |= depth < 0;
         let is_keyword = || !declared.contains(token) && before != ".";
         match (token, next) {
             ("import" | "callout", _) if depth == 0 && matches!(before, ";" | "}") && is_name(next) && after == ";" => {
@@ -85,6 +86,10 @@ pub fn dialect_of(text: &str) -> Option<&'static Language> {
             _ if token.starts_with('"') => _ = stanford.insert("\""),
             _ => {}
         }
+    }
+    // Without its opening brace, the members of a class look like globals.
+    if is_missing_brace {
+        stanford.retain(|&sign| !matches!(sign, "main" | "global"));
     }
     Some(if stanford.len() > cptr.len() { &STANFORD } else { &CPTR })
 }

@@ -7,23 +7,12 @@ use super::{Field, GRAMMAR, Syntax};
 use crate::languages::Workspace;
 use crate::languages::workspace::Memo;
 use crate::source::{SourceFile, normalise};
-use crate::syntax::Tree;
 
-pub struct Parsed {
-    pub source: Arc<SourceFile>,
-    pub identity: PathBuf,
-    pub tree: Tree<Syntax, Field>,
-}
+pub type Parsed = crate::languages::workspace::Parsed<Syntax, Field>;
 
 /// Headers are parsed once, however many modules import them.
 #[derive(Default)]
 struct Headers(Memo<PathBuf, Result<Arc<Parsed>, String>>);
-
-impl Parsed {
-    pub fn new(source: Arc<SourceFile>, workspace: &Workspace) -> Arc<Self> {
-        Arc::new(Self { identity: workspace.files.identity(&source.path), tree: GRAMMAR.parse(&source), source })
-    }
-}
 
 /// The file name in a well-formed directive, and the text after it.
 pub fn split(directive: &str) -> Option<(&str, &str)> {
@@ -37,7 +26,12 @@ pub fn open(importer: &SourceFile, name: &str, workspace: &Workspace) -> Option<
         .folders_for(&importer.path)
         .map(|folder| normalise(&folder.join(name)))
         .find(|path| workspace.files.exists(path))?;
-    Some(workspace.state::<Headers>().0.get(path.clone(), || Ok(Parsed::new(workspace.files.read(&path)?, workspace))))
+    Some(
+        workspace
+            .state::<Headers>()
+            .0
+            .get(path.clone(), || Ok(workspace.parse(&GRAMMAR, workspace.files.read(&path)?))),
+    )
 }
 
 pub fn imported_files(file: &Arc<SourceFile>, workspace: &Workspace) -> Vec<Arc<SourceFile>> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::imports::{self, Parsed};
-use super::{Field, Syntax, SyntaxNode};
+use super::{Field, GRAMMAR, Syntax, SyntaxNode};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Expr, Facts, Kind, Name, Number, Recorder, Scope};
 use crate::languages::{Workspace, has_extension};
@@ -35,7 +35,7 @@ struct Open {
 }
 
 pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
-    let parsed = Parsed::new(root.clone(), workspace);
+    let parsed = workspace.parse(&GRAMMAR, root.clone());
     let mut facts = Recorder::default();
     facts.enter_file(root, &parsed.tree.errors, &parsed.tree.damage);
     let module_line = parsed.tree.root().child_of_kind(Syntax::ModuleLine);

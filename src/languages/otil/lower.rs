@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::units::{self, Parsed};
-use super::{Field, Syntax, SyntaxNode};
+use super::{Field, GRAMMAR, Syntax, SyntaxNode};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Expr, Facts, Kind, Name, Recorder, Scope, Use};
 use crate::languages::Workspace;
@@ -33,7 +33,7 @@ pub struct Lowering<'a> {
 }
 
 pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
-    let parsed = Parsed::new(root.clone(), workspace);
+    let parsed = workspace.parse(&GRAMMAR, root.clone());
     let mut facts = Recorder::default();
     facts.enter_file(root, &parsed.tree.errors, &parsed.tree.damage);
     let predefined = facts.fixed_scope(None, Kind::PREDEFINED, None, Span::at(0), Span::at(0));

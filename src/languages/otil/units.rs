@@ -8,13 +8,8 @@ use super::{Field, GRAMMAR, OTIL, Syntax, SyntaxNode};
 use crate::languages::Workspace;
 use crate::languages::workspace::Memo;
 use crate::source::{SourceFile, normalise};
-use crate::syntax::Tree;
 
-pub struct Parsed {
-    pub source: Arc<SourceFile>,
-    pub identity: PathBuf,
-    pub tree: Tree<Syntax, Field>,
-}
+pub type Parsed = crate::languages::workspace::Parsed<Syntax, Field>;
 
 /// The units of one folder, by their names in lower case.
 #[derive(Default)]
@@ -28,10 +23,6 @@ struct Folder {
 struct Folders(Memo<PathBuf, Arc<Folder>>);
 
 impl Parsed {
-    pub fn new(source: Arc<SourceFile>, workspace: &Workspace) -> Arc<Self> {
-        Arc::new(Self { identity: workspace.files.identity(&source.path), tree: GRAMMAR.parse(&source), source })
-    }
-
     /// The name in a module's or library's heading, and its version. The heading may be all that is intact.
     pub fn heading(&self) -> Option<(SyntaxNode<'_>, Option<SyntaxNode<'_>>)> {
         let mut nodes =
@@ -75,7 +66,7 @@ fn folder(path: &Path, workspace: &Workspace) -> Arc<Folder> {
     workspace.state::<Folders>().0.get(path.clone(), || {
         let mut folder = Folder::default();
         for path in workspace.files.list(&path).into_iter().filter(|path| OTIL.claims(path)) {
-            match workspace.files.read(&path).map(|source| Parsed::new(source, workspace)) {
+            match workspace.files.read(&path).map(|source| workspace.parse(&GRAMMAR, source)) {
                 Err(reason) => {
                     _ = folder.unreadable.get_or_insert(format!("{} cannot be read: {reason}", path.display()))
                 }
@@ -96,7 +87,7 @@ pub fn unreadable(importer: &SourceFile, workspace: &Workspace) -> Option<String
 }
 
 pub fn imported_files(file: &Arc<SourceFile>, workspace: &Workspace) -> Vec<Arc<SourceFile>> {
-    Parsed::new(file.clone(), workspace).wanted(workspace).iter().map(|unit| unit.source.clone()).collect()
+    workspace.parse(&GRAMMAR, file.clone()).wanted(workspace).iter().map(|unit| unit.source.clone()).collect()
 }
 
 /// The files of a program, each after those that it uses, so the root is the last.

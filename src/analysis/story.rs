@@ -68,8 +68,11 @@ impl Words<'_> {
                     // A step that passes an answer on unchanged, as moving out a scope does, is told before
                     // the step that finds the answer. Any other is told after its premises.
                     let passes_on = |premise: &Tuple| {
-                        premise.relation == tuple.relation
-                            && prover.values(*premise).last() == prover.values(tuple).last()
+                        let (from, to) = (prover.values(*premise), prover.values(tuple));
+                        if Some(premise.relation) == rules.relation(PRECEDES) {
+                            return from.first() == to.last();
+                        }
+                        premise.relation == tuple.relation && from.last() == to.last()
                     };
                     let premises = inference.supports.iter().flatten().copied().rev();
                     tasks.extend(premises.clone().filter(passes_on).map(|premise| Task::Expand(premise, depth)));

@@ -103,14 +103,13 @@ pub fn parse(file: &SourceFile, has_spare_core: bool) -> Tree<Syntax, Field> {
 /// comment does no harm.
 fn silent_misreadings(text: &str) -> Repairs {
     let mut repairs = Repairs::default();
-    // The scanner does not count these two as line breaks, which end a `break`.
-    for start in
-        ["\u{2028}", "\u{2029}"].into_iter().flat_map(|separator| memchr::memmem::find_iter(text.as_bytes(), separator))
-    {
+    // The scanner does not count these as line breaks, which end a `break`.
+    let separators =
+        ["\u{2028}", "\u{2029}", "\r"].into_iter().flat_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark));
+    for start in separators.filter(|&start| !text[start..].starts_with("\r\n")) {
         let before = text[..start].trim_end_matches([' ', '\t', '/', '*']);
-        repairs.semicolons.extend(
-            ["break", "continue", "return"].iter().any(|keyword| before.ends_with(keyword)).then_some(before.len()),
-        );
+        let word = before.rsplit(|c| !is_word_character(c) && c != '.').next().unwrap_or_default();
+        repairs.semicolons.extend(matches!(word, "break" | "continue" | "return").then_some(before.len()));
     }
     for start in memchr::memmem::find_iter(text.as_bytes(), "let") {
         let after = &text[start + 3..];

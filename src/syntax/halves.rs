@@ -45,7 +45,19 @@ fn middle_run(text: &str, openers: &[&str]) -> Option<Span> {
         |from: usize| declarations(from, text.len()).find(|(_, own)| *own == indent).map(|(start, _)| start);
     let start = first_from(eighth)?;
     let end = first_from(start + 4 * eighth).filter(|&end| end < start + 6 * eighth)?;
-    Some(Span::new(start..end))
+    (!leaves_its_list(&text[start..end], indent)).then(|| Span::new(start..end))
+}
+
+/// Whether a brace closes after an item has already ended, as in a bundle that does not indent its wrappers.
+/// That costs far less to see than a parse that fails.
+fn leaves_its_list(run: &str, indent: usize) -> bool {
+    let mut has_item_ended = false;
+    run.lines().filter(|line| line.bytes().take(indent + 1).any(|byte| !byte.is_ascii_whitespace())).any(|line| {
+        let line = line.trim();
+        !line.starts_with(['/', '*'])
+            && std::mem::replace(&mut has_item_ended, line.ends_with([';', '}']))
+            && line.starts_with('}')
+    })
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {

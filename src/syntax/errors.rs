@@ -46,9 +46,14 @@ pub(super) struct Diagnosis {
     pub mends: Vec<(u32, &'static str)>,
 }
 
-pub(super) fn diagnose(language: &Language, tree: &Tree, file: &SourceFile, habits: Habits) -> Diagnosis {
+pub(super) fn diagnose(
+    language: &Language,
+    tree: &Tree,
+    file: &SourceFile,
+    scars: &Scars,
+    habits: Habits,
+) -> Diagnosis {
     let text = &*file.text;
-    let scars = Scars::of(tree.root_node());
     let lines = |span: Span| file.line(file.line_of(span.start)).to(file.line(file.line_of(span.end)));
     let mut damaged: Vec<Span> = scars.regions.iter().map(|&span| lines(span)).collect();
     damaged.extend(scars.unbalanced_from.map(|start| Span { start, ..file.whole() }));
@@ -65,7 +70,7 @@ pub(super) fn diagnose(language: &Language, tree: &Tree, file: &SourceFile, habi
     errors.truncate(MAX_SYNTAX_ERRORS);
 
     let (mut last_region, mut mends) = (None, Vec::new());
-    for failure in failures(language, tree, text, &scars) {
+    for failure in failures(language, tree, text, scars) {
         let token = token_at(tree, text, failure.offset);
         damaged.push(lines(Span { start: failure.after_token.min(token.start), end: token.start }));
         let region = scars.regions.partition_point(|region| region.end < failure.after_token);

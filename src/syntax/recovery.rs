@@ -11,7 +11,8 @@ const MAX_MENDED_BYTES: usize = 64 << 10;
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     pub(super) fn recover(&self, raw: &tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
-        let Diagnosis { mut errors, damage, mends } = diagnose(&self.language, raw, file, self.habits);
+        let scars = Scars::of(raw.root_node());
+        let Diagnosis { mut errors, damage, mends } = diagnose(&self.language, raw, file, &scars, self.habits);
         // One missing mark can make tree-sitter's recovery tear up a whole class. If supplying it leaves no error,
         // that is the tree that was meant, and any later errors were its echoes.
         let mend = |(offset, mark): (u32, &str)| {
@@ -27,8 +28,9 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
                 tree
             }
             None => {
-                let mut tree =
-                    Tree::intact(self.flatten(self.with_braces_closed(raw, &file.text).as_ref().unwrap_or(raw)));
+                let mut tree = Tree::intact(
+                    self.flatten(self.with_braces_closed(&file.text, scars.open_braces).as_ref().unwrap_or(raw)),
+                );
                 tree.map_offsets(|offset| offset.min(file.whole().end));
                 tree
             }
@@ -39,8 +41,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
 
     /// Recovery makes one error of everything that is still open at the end of a file, as it is while a program is
     /// being typed. With the braces closed, the scopes keep their shape.
-    fn with_braces_closed(&self, raw: &tree_sitter::Tree, text: &str) -> Option<tree_sitter::Tree> {
-        let open = Scars::of(raw.root_node()).open_braces;
+    fn with_braces_closed(&self, text: &str, open: usize) -> Option<tree_sitter::Tree> {
         let closed = (open > 0).then(|| self.parse_raw(&[text, "\n", &"}".repeat(open)].concat()))?;
         (Scars::of(closed.root_node()).open_braces < open).then_some(closed)
     }

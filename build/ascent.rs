@@ -96,7 +96,8 @@ fn clause(program: &Program, literals: &[&str], rule: &Rule) -> String {
                 let mut columns = terms(atom);
                 let over = match *aggregator {
                     Aggregator::Count => "",
-                    Aggregator::Min { column } | Aggregator::Max { column } => {
+                    Aggregator::Min { column, repeats } | Aggregator::Max { column, repeats } => {
+                        assert!(repeats == 0, "`{}` repeats the variable that it aggregates", rule.name);
                         columns[column] = "each".to_string();
                         "each"
                     }

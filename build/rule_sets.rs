@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crate::program::{Constant, Program, RuleFile};
+use crate::program::{Constant, Origin, Program, RuleError, RuleFile};
 
 pub struct RuleSet {
     pub name: String,
@@ -26,7 +26,7 @@ pub fn read() -> Vec<RuleSet> {
         } else {
             let name = format!("rules/{word}.dl");
             let text = fs::read_to_string(&name).unwrap_or_else(|error| panic!("{name}: {error}"));
-            vec![RuleFile { name, text: text.into() }]
+            vec![RuleFile { name, text: text.into(), origin: Origin::BuiltIn }]
         };
         sets.last_mut().expect("the listing starts with a set's name").1.extend(files);
     }
@@ -35,13 +35,17 @@ pub fn read() -> Vec<RuleSet> {
 }
 
 fn check(files: &[RuleFile]) -> Program {
-    Program::assemble(files).unwrap_or_else(|error| {
-        let mut report = error.message;
-        for (span, label) in error.labels {
-            let RuleFile { name, text } = &files[span.file];
-            report += &format!("\n  {name}:{}: {label}", text[..span.start].matches('\n').count() + 1);
+    Program::assemble(files).unwrap_or_else(|mistakes| {
+        let mut report = String::new();
+        for RuleError { message, labels, help, .. } in mistakes.errors {
+            report += &message;
+            for (span, label) in labels {
+                let RuleFile { name, text, .. } = &files[span.file];
+                report += &format!("\n  {name}:{}: {label}", text[..span.start].matches('\n').count() + 1);
+            }
+            report += &format!("\n{}\n", help.unwrap_or_default());
         }
-        panic!("{report}\n{}", error.help.unwrap_or_default())
+        panic!("{report}")
     })
 }
 

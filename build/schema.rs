@@ -1,18 +1,22 @@
 //! Gives Rust a typed handle for each built-in relation, and a constant for each kind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::program::ColumnType;
 use crate::rule_sets::RuleSet;
 
 pub fn generate(sets: &[RuleSet]) -> String {
     let mut relations: BTreeMap<&str, Vec<ColumnType>> = BTreeMap::new();
+    let mut derived = BTreeSet::new();
     let literals = crate::rule_sets::literals(sets);
     for RuleSet { program, .. } in sets {
         for relation in &program.relations {
             let types: Vec<ColumnType> = relation.columns.iter().map(|column| column.column_type).collect();
             let known = relations.entry(&relation.name).or_insert(types.clone());
             assert!(*known == types, "two languages give `{}` different columns", relation.name);
+            if !relation.rules.is_empty() {
+                derived.insert(relation.name.as_str());
+            }
         }
     }
     let constant = |name: &str| name.to_uppercase().replace('-', "_");
@@ -26,6 +30,10 @@ pub fn generate(sets: &[RuleSet]) -> String {
         format!("({name:?}, &[{types}]),")
     };
     let list: String = relations.iter().map(entry).collect();
+    let is_derived: Vec<bool> = relations.keys().map(|name| derived.contains(name)).collect();
+    code += &format!(
+        "/// For each relation, whether some language has a rule for it.\npub static IS_DERIVED: &[bool] = &{is_derived:?};\n"
+    );
     code += &format!(
         "pub static RELATIONS: &[(&str, &[ColumnType])] = &[{list}];\npub static LITERALS: &[&str] = &{literals:?};\nimpl Kind {{\n"
     );

@@ -47,7 +47,7 @@ impl Resolver {
         Ok(Self { language, edits, rules: Arc::new(rules), files })
     }
 
-    /// Adds a rule file. A rule with a built-in rule's name replaces it.
+    /// Adds a rule file. A rule replaces a built-in one that has its name and derives the same thing.
     ///
     /// ```
     /// let rules = r#"
@@ -58,16 +58,31 @@ impl Resolver {
     /// # Ok::<(), resolve::Error>(())
     /// ```
     pub fn with_rules(mut self, name: &str, text: &str) -> Result<Self, Error> {
-        self.edits.files.push(RuleFile { name: name.to_string(), text: SourceFile::new(name, text).text.into() });
+        self.edits.files.push(RuleFile::added(name, SourceFile::new(name, text).text));
         Self::with_edits(self.language, self.edits, self.files)
     }
 
     /// Adds one of the variants that ship, such as `no-hoisting`.
-    pub fn with_variant(self, name: &str) -> Result<Self, Error> {
+    pub fn with_variant(mut self, name: &str) -> Result<Self, Error> {
         let (_, file) = rules::variants()
             .find(|(variant, _)| *variant == name)
             .ok_or_else(|| Error(format!("there is no variant named `{name}`")))?;
-        self.with_rules(&file.name, &file.text)
+        self.edits.files.push(file);
+        Self::with_edits(self.language, self.edits, self.files)
+    }
+
+    /// What is legal but suspect in the rule files that were added, such as a misspelt kind.
+    ///
+    /// ```
+    /// let rules = r#"warning(decl, "no-let") <-- decl_kind(decl, "lett");"#;
+    /// let resolver = resolve::Resolver::new("javascript")?.with_rules("style.dl", rules)?;
+    /// assert!(resolver.rule_warnings()[0].contains(r#"did you mean `"let"`?"#));
+    /// # Ok::<(), resolve::Error>(())
+    /// ```
+    pub fn rule_warnings(&self) -> Vec<String> {
+        let program = &self.rules.program;
+        let style = Style { is_coloured: false };
+        program.warnings.iter().map(|warning| rule_error::warning(warning, &program.files, style)).collect()
     }
 
     /// Adds a file that programs may import.
@@ -166,7 +181,10 @@ impl Analysis {
             .program()
             .relation_named(name)
             .ok_or_else(|| Error(format!("there is no relation named `{name}`")))?;
-        let analysis = self.0.under(self.0.rules.clone(), &Goals::explanations().and(&[name])).map_err(Error)?;
+        if self.0.rules.needing_viewpoint().contains(&id) {
+            return Err(Error(rules::lacks_viewpoint(name)));
+        }
+        let analysis = self.0.under(self.0.rules.clone(), &Goals::of(&[name])).map_err(Error)?;
         let columns = &analysis.program()[id].columns;
         let value = |(&value, column_type): (&u32, ColumnType)| match column_type {
             ColumnType::Number => Value::Number(value),

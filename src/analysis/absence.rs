@@ -105,7 +105,10 @@ impl Explainer<'_> {
         Obstacle {
             rule: rule.name.clone(),
             holds: failure.satisfied.iter().map(|&premise| instance(&rule.body[premise])).collect(),
-            premise: program.text(rule.premise_spans[failure.failed]).to_string(),
+            premise: rule
+                .premise_spans
+                .get(failure.failed)
+                .map_or_else(|| instance(failed), |&span| program.text(span).into()),
             reason,
             absent,
         }

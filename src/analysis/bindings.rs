@@ -4,17 +4,19 @@ use super::Analysis;
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Node, Use};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding<'a> {
     pub id: Use,
     pub namespace: &'a str,
-    /// `resolved`, `implicit`, `missing`, or the reason that a rule gives in `excused`.
+    /// `resolved`, `implicit`, `missing`, `ambiguous`, or the reason that a rule gives in `excused`.
     pub status: &'a str,
     /// What it means, whether or not any text declares that.
     pub meaning: Option<Decl>,
     /// What an import stands for, in the other file.
     pub origin: Option<Node>,
     pub is_uncertain: bool,
+    /// Its meanings, or else its origins, if edited rules give it several. None of them is then the answer.
+    pub candidates: Vec<Node>,
 }
 
 impl Binding<'_> {
@@ -39,10 +41,12 @@ impl Analysis {
         self.text(self.rows_of(NAMESPACE, self.facts.site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
     }
 
-    /// Edited rules may give a use several meanings; the first in the text is taken.
     pub fn binding(&self, id: Use) -> Binding<'_> {
-        let meaning = self.rows_of(RESOLVES, id).map(|(_, decl)| decl).min();
+        let mut candidates = Vec::new();
+        let meanings = self.rows_of(RESOLVES, id).map(|(_, decl)| decl.into());
+        let meaning = only(meanings, &mut candidates).map(|decl| Decl(decl.0));
         let status = match meaning {
+            None if !candidates.is_empty() => self.text(Kind::AMBIGUOUS),
             Some(decl) if self.facts.is_written(decl) => Binding::RESOLVED,
             Some(decl) if self.text(self.facts.site(decl).kind).starts_with(self.text(Kind::BUILT_IN)) => {
                 self.text(Kind::BUILT_IN)
@@ -50,13 +54,18 @@ impl Analysis {
             Some(_) => "implicit",
             None => self.rows_of(EXCUSED, id).map(|(_, reason)| self.text(reason)).min().unwrap_or(Binding::MISSING),
         };
-        Binding {
-            id,
-            namespace: self.namespace(id),
-            status,
-            meaning,
-            origin: meaning.and_then(|decl| self.rows_of(ORIGIN, decl).map(|(_, origin)| origin).min()),
-            is_uncertain: self.rows_of(UNCERTAIN, id).next().is_some(),
-        }
+        let origin =
+            meaning.and_then(|decl| only(self.rows_of(ORIGIN, decl).map(|(_, origin)| origin), &mut candidates));
+        let is_uncertain = self.rows_of(UNCERTAIN, id).next().is_some();
+        Binding { id, namespace: self.namespace(id), status, meaning, origin, is_uncertain, candidates }
     }
+}
+
+/// The one answer. If there are more, they go to `several`, in the order of the text.
+fn only(mut answers: impl Iterator<Item = Node>, several: &mut Vec<Node>) -> Option<Node> {
+    let first = answers.next()?;
+    let Some(second) = answers.next() else { return Some(first) };
+    several.extend([first, second].into_iter().chain(answers));
+    several.sort();
+    None
 }

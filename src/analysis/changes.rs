@@ -72,15 +72,22 @@ impl<'a> Changes<'a> {
     }
 }
 
-/// The tuples that fit a pattern on the other side.
-fn counterparts(here: &Explainer, there: &Explainer, relation: RelationId, pattern: &[Option<Value>]) -> Vec<Tuple> {
-    let relation = there.analysis.program().relation_named(&here.analysis.program()[relation].name);
-    relation.into_iter().flat_map(|relation| there.prover.matching(relation, pattern)).collect()
+/// The tuples that fit a pattern on the other side; `None` if that side had no need to derive the relation.
+fn counterparts(
+    here: &Explainer,
+    there: &Explainer,
+    relation: RelationId,
+    pattern: &[Option<Value>],
+) -> Option<Vec<Tuple>> {
+    let Some(relation) = here.analysis.rules.counterpart(relation, &there.analysis.rules) else {
+        return Some(Vec::new());
+    };
+    there.analysis.database.is_complete(relation).then(|| there.prover.matching(relation, pattern).collect())
 }
 
 fn is_lost(here: &Explainer, there: &Explainer, tuple: Tuple) -> bool {
     let pattern: Vec<Option<Value>> = here.prover.values(tuple).iter().copied().map(Some).collect();
-    counterparts(here, there, tuple.relation, &pattern).is_empty()
+    counterparts(here, there, tuple.relation, &pattern).is_some_and(|tuples| tuples.is_empty())
 }
 
 /// Follows the proof of a tuple that only one side has, through the premises that fail on the other, to a
@@ -101,8 +108,11 @@ fn blame<'e, 'a>(
             return Some(format!("a row of {}", program[tuple.relation].name));
         };
         let rule = &program[inference.rule];
-        let same_head =
-            other.relation_named(&program[tuple.relation].name).map_or(&[][..], |relation| &other[relation].rules);
+        let same_head = here
+            .analysis
+            .rules
+            .counterpart(tuple.relation, &there.analysis.rules)
+            .map_or(&[][..], |relation| &other[relation].rules);
         if !same_head.iter().any(|&id| other.text(other[id].span) == program.text(rule.span)) {
             return Some(rule.name.clone());
         }
@@ -114,6 +124,7 @@ fn blame<'e, 'a>(
             let pattern: Vec<Option<Value>> =
                 atom.terms.iter().map(|&term| here.prover.value(term, &inference.variables)).collect();
             let gained = counterparts(here, there, atom.relation, &pattern)
+                .unwrap_or_default()
                 .into_iter()
                 .find(|&theirs| is_lost(there, here, theirs));
             let counted = || here.prover.matching(atom.relation, &pattern).find(|&ours| is_lost(here, there, ours));

@@ -8,7 +8,6 @@ use crate::datalog::{Inference, Tuple};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Node};
 use crate::source::{Place, Span};
-use crate::syntax::SyntaxError;
 
 /// How bad a diagnostic is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -58,11 +57,16 @@ pub struct Cause {
 
 impl Diagnostic {
     pub const SYNTAX: &'static str = "syntax";
-    pub const LEXER: &'static str = "lexer";
 
     /// The text that starts at its place. The main label may cover more.
     pub fn anchor(&self, analysis: &Analysis) -> Span {
         self.node().map_or(self.labels[0].span, |node| analysis.facts.site(node).span)
+    }
+
+    /// The same for a mistake in a shared file, whichever program finds it. The message may name the program.
+    pub fn identity(&self) -> String {
+        let places: String = self.labels.iter().map(|label| format!(" {}", label.place)).collect();
+        format!("{}{places}", self.rule)
     }
 
     pub fn node(&self) -> Option<Node> {
@@ -73,19 +77,24 @@ impl Diagnostic {
 impl Analysis {
     /// In order of place, the root file's first.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut diagnostics = Vec::new();
-        for (index, file) in self.facts.files.iter().enumerate() {
-            diagnostics.extend(file.syntax_errors.iter().map(|error| self.syntax_diagnostic(index, error)));
-        }
+        let mut diagnostics = self.syntax_errors();
+        let unparsed: FxHashSet<Node> = self.facts.rows(SYNTAX_ERROR).map(|(node, ..)| node).collect();
         let prover = self.prover();
-        for (severity, relation) in
-            [(Severity::Error, self.rules.relation(ERROR)), (Severity::Warning, self.rules.relation(WARNING))]
-        {
-            for tuple in relation.into_iter().flat_map(|relation| prover.matching(relation, &[None, None])) {
-                let &[node, code] = prover.values(tuple) else { continue };
-                // What the rules make of text that the parser had to guess at is not worth reporting.
-                if self.facts.is_damaged(Node(node)) {
-                    continue;
+        for (severity, handle) in [(Severity::Error, ERROR), (Severity::Warning, WARNING)] {
+            let Some(relation) = self.rules.relation(handle) else { continue };
+            let table = self.table(relation);
+            for row in 0..table.len() {
+                let (tuple, node, code) = (Tuple { relation, row }, table.row(row)[0], table.row(row)[1]);
+                if row < table.fact_count() && !unparsed.contains(&Node(node)) {
+                    let message = self.plain_message(Node(node), Kind(code));
+                    diagnostics.push(self.given_diagnostic(
+                        severity,
+                        self.text(Kind(code)),
+                        Node(node),
+                        "fact",
+                        &message,
+                        "",
+                    ));
                 }
                 let mut named = FxHashSet::default();
                 for inference in
@@ -116,23 +125,40 @@ impl Analysis {
         }
     }
 
-    fn syntax_diagnostic(&self, file: usize, error: &SyntaxError) -> Diagnostic {
-        let place = self.facts.files[file].source.place(error.span.start);
+    /// What the lexer and the parser found, which needs nothing derived.
+    pub fn syntax_errors(&self) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for (node, phase, message, label) in self.facts.rows(SYNTAX_ERROR) {
+            let [phase, message, label] = [phase, message, label].map(|text| self.text(text));
+            errors.push(self.given_diagnostic(Severity::Error, Diagnostic::SYNTAX, node, phase, message, label));
+        }
+        errors
+    }
+
+    /// A diagnostic that came with the facts, and so has no proof.
+    fn given_diagnostic(
+        &self,
+        severity: Severity,
+        code: &str,
+        node: Node,
+        source: &str,
+        message: &str,
+        label: &str,
+    ) -> Diagnostic {
         Diagnostic {
-            severity: Severity::Error,
-            code: Diagnostic::SYNTAX.into(),
-            rule: if error.is_lexical { Diagnostic::LEXER } else { "parser" }.into(),
-            message: error.message.clone(),
-            labels: vec![Label {
-                file: file as u32,
-                span: error.span,
-                place: place.clone(),
-                text: error.label.clone(),
-            }],
-            place,
+            severity,
+            code: code.into(),
+            rule: source.into(),
+            message: message.into(),
+            place: self.facts.place(node),
+            labels: vec![self.label(node, false, label)],
             help: Vec::new(),
             cause: None,
         }
+    }
+
+    fn plain_message(&self, node: Node, code: Kind) -> String {
+        format!("{}: {}", self.text(code), self.words(node).node(node, ""))
     }
 
     fn derived_diagnostic(&self, severity: Severity, code: Kind, cause: Cause) -> Diagnostic {
@@ -157,11 +183,8 @@ impl Analysis {
                 }
             }
         }
-        let message = if rule.sentence.pieces.is_empty() {
-            format!("{}: {}", self.text(code), words.node(cause.node, ""))
-        } else {
-            fill(&rule.sentence)
-        };
+        let message =
+            if rule.sentence.pieces.is_empty() { self.plain_message(cause.node, code) } else { fill(&rule.sentence) };
         Diagnostic {
             severity,
             code: self.text(code).into(),

@@ -1,12 +1,13 @@
 //! Why a use means what it does: its proof, the scopes searched, and the declarations that came close.
 
-use rustc_hash::FxHashSet;
-
-use super::{Analysis, Binding, Diagnostic, Goals, Told, counted};
-use crate::datalog::program::RuleId;
+use super::spelling::{self, distance};
+use super::{Analysis, Binding, Diagnostic, Explained, Goals, Told, counted};
 use crate::datalog::{Prover, Tuple};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Handle, Id, Name, Scope, Use};
+
+/// What [`spelling::resemblances`] reads.
+const SPELLINGS: [&str; 3] = [MISSING.name, ASKS.name, BOUND.name];
 
 /// How many missing names of one batch get a spelling suggestion. Each is compared with every declared name.
 const MAX_SUGGESTIONS: usize = 100;
@@ -39,59 +40,40 @@ impl Analysis {
     /// This analysis, with the searches and near misses of `uses` derived too.
     pub fn about(&self, uses: &[Use]) -> Result<Analysis, String> {
         let mut analysis = self.clone();
-        analysis.derive(&Goals::answers())?;
-        let resemblances = analysis.resemblances(uses);
-        analysis.pose(EXPLAINED, uses.iter().map(|&id| (id,)));
-        analysis.pose(RESEMBLES, resemblances);
-        analysis.derive(&Goals::of(&[SEARCHED.name, IN_VAIN.name, REJECTED.name, SUGGESTS.name]))?;
+        analysis.derive(&Goals::answers().and(&SPELLINGS))?;
+        if analysis.explained != Explained::All {
+            let (resemblances, _) = spelling::resemblances(&analysis, uses, MAX_SUGGESTIONS, MAX_COMPARISONS);
+            analysis.pose_explained(uses, resemblances, Explained::Some);
+        }
+        analysis.derive(&Goals::searches())?;
         Ok(analysis)
     }
 
-    fn resemblances(&self, uses: &[Use]) -> Vec<(Name, Name)> {
-        let mut seen = FxHashSet::default();
-        let missing = uses
-            .iter()
-            .filter(|&&id| self.rows_of(MISSING, id).next().is_some())
-            .flat_map(|&id| self.rows_with(ASKS, 3, id));
-        let missing: Vec<Name> =
-            missing.map(|(_, _, name, _)| name).filter(|&name| seen.insert(name)).take(MAX_SUGGESTIONS).collect();
-        if missing.is_empty() {
-            return Vec::new();
+    /// Poses the whole question, for a reader who may look at any row of the answer.
+    pub(super) fn explain_every_use(&mut self) -> Result<(), String> {
+        self.run(&self.rules.extended_facts.clone())?;
+        let uses = self.uses();
+        // A user's rules may make which names are missing depend on the explanations, so those come first.
+        self.pose_explained(&uses, Vec::new(), Explained::All);
+        self.derive(&Goals::of(&SPELLINGS))?;
+        let budget = usize::try_from(self.rules.budget).unwrap_or(usize::MAX);
+        let (resemblances, is_whole) = spelling::resemblances(self, &uses, usize::MAX, budget);
+        if !is_whole {
+            return Err(format!("more than {budget} pairs of names are nearly alike; --max-tuples raises that limit"));
         }
-        let mut declared: Vec<Name> = self.rows(BOUND).map(|(_, _, name)| name).collect();
-        declared.sort_unstable();
-        declared.dedup();
-        let spelling = |name: Name| (name, self.text(name), letters(self.text(name)));
-        let declared: Vec<_> = declared.into_iter().map(spelling).collect();
-        let (mut pairs, mut comparisons) = (Vec::new(), 0..MAX_COMPARISONS);
-        for (name, text, its_letters) in missing.into_iter().map(spelling) {
-            let allowed = (text.len() / 3).min(3);
-            let is_near = |(other, other_text, other_letters): &&(Name, &str, u64)| {
-                // Each edit changes the counts of at most two letters.
-                (its_letters ^ other_letters).count_ones() as usize <= 2 * allowed
-                    && text.len().abs_diff(other_text.len()) <= allowed
-                    && *other != name
-                    && text.len() < 100
-                    && comparisons.next().is_some()
-                    && distance(text, other_text) <= allowed
-            };
-            pairs.extend(declared.iter().filter(is_near).map(|(other, ..)| (name, *other)));
-        }
-        pairs
+        self.pose(RESEMBLES, resemblances);
+        Ok(())
+    }
+
+    fn pose_explained(&mut self, uses: &[Use], resemblances: Vec<(Name, Name)>, which: Explained) {
+        self.explained = which;
+        self.pose(EXPLAINED, uses.iter().map(|&id| (id,)));
+        self.pose(RESEMBLES, resemblances);
     }
 
     pub fn explainer(&self) -> Explainer<'_> {
         Explainer { analysis: self, prover: self.prover() }
     }
-}
-
-/// For each letter, whether it occurs an odd number of times.
-fn letters(text: &str) -> u64 {
-    text.bytes().fold(0, |set, byte| set ^ 1 << (byte.to_ascii_lowercase() % 64))
-}
-
-fn distance(left: &str, right: &str) -> usize {
-    strsim::osa_distance(&left.to_lowercase(), &right.to_lowercase())
 }
 
 pub struct Explainer<'a> {
@@ -102,9 +84,9 @@ pub struct Explainer<'a> {
 impl<'a> Explainer<'a> {
     /// The tuples of a relation that start with `first`, oldest first.
     pub fn tuples<Columns>(&self, handle: Handle<Columns>, first: impl Id) -> Vec<Tuple> {
-        let relation = self.analysis.rules.relation(handle);
-        let mut tuples: Vec<Tuple> =
-            relation.into_iter().flat_map(|relation| self.prover.matching(relation, &[Some(first.value())])).collect();
+        let Some(relation) = self.analysis.rules.relation(handle) else { return Vec::new() };
+        let rows = self.analysis.table(relation).find(1, &[first.value()]);
+        let mut tuples: Vec<Tuple> = rows.map(|row| Tuple { relation, row }).collect();
         tuples.reverse();
         tuples
     }
@@ -131,6 +113,10 @@ impl<'a> Explainer<'a> {
                 format!("the {} declared at {}", words.node(decl, "kind"), words.node(decl, "place"))
             }
             Some(decl) => words.node(decl, ""),
+            None if !binding.candidates.is_empty() => {
+                let places: Vec<String> = binding.candidates.iter().map(|&decl| words.node(decl, "")).collect();
+                format!("ambiguous: the rules give it {}", places.join(" and "))
+            }
             None if binding.status == Binding::MISSING => "not declared here".to_string(),
             None => {
                 let excuse = self
@@ -145,7 +131,9 @@ impl<'a> Explainer<'a> {
     /// The rows that say more of a binding than its conclusion does.
     pub fn sequels(&self, binding: &Binding) -> Vec<Tuple> {
         let origins = binding.meaning.map(|decl| self.tuples(ORIGIN, decl)).unwrap_or_default();
-        origins.into_iter().take(1).chain(self.tuples(UNCERTAIN, binding.id)).collect()
+        let conclusion = self.conclusion(binding);
+        let others = self.tuples(RESOLVES, binding.id).into_iter().filter(|&tuple| Some(tuple) != conclusion);
+        others.chain(origins).chain(self.tuples(UNCERTAIN, binding.id)).collect()
     }
 
     /// The use must be among those that the analysis is [`Analysis::about`].
@@ -208,9 +196,7 @@ impl<'a> Explainer<'a> {
             counted(uses, "use")
         );
         let conclusions = self.about_declaration(decl);
-        // What it hides is found by a search that starts outside its scope, and only the result is of interest.
-        let is_search = |rule: RuleId| Some(analysis.program()[rule].head.relation) == analysis.rules.relation(FINDS);
-        let steps = words.story(&self.prover, conclusions.iter().copied(), |rule| !is_search(rule));
+        let steps = words.story(&self.prover, conclusions.iter().copied(), |_| true);
         (title, steps)
     }
 

@@ -6,14 +6,15 @@ use super::Analysis;
 use crate::datalog::{Runaway, VISITS_PER_TUPLE};
 use crate::facts::relations::EXTENDS;
 use crate::facts::{MAX_DEPTH, Scope};
-use crate::rules::RuleSet;
 
-pub fn describe_runaway(rules: &RuleSet, Runaway(rule): Runaway) -> String {
-    let (name, budget) = (&rules.program[rule].name, rules.budget);
-    let visits = budget.saturating_mul(VISITS_PER_TUPLE);
-    format!(
-        "the rule `{name}` ran past the budget of {budget} tuples derived or {visits} visited; --max-tuples raises it"
-    )
+impl Analysis {
+    pub fn describe_runaway(&self, Runaway(rule): Runaway) -> String {
+        let (name, budget) = (&self.program()[rule].name, self.rules.budget);
+        let visits = budget.saturating_mul(VISITS_PER_TUPLE);
+        format!(
+            "the rule `{name}` ran past the budget of {budget} tuples derived or {visits} visited; --max-tuples raises it"
+        )
+    }
 }
 
 /// Runs before any rule that walks the chains of `extends`.

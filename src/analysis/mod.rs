@@ -7,9 +7,12 @@ mod changes;
 mod derivation;
 mod diagnostics;
 mod explanation;
+mod goals;
+mod inputs;
 mod limits;
 pub mod reference;
 mod rename;
+mod spelling;
 mod story;
 mod symbols;
 mod words;
@@ -22,61 +25,27 @@ pub use changes::{ChangedDiagnostic, Changes, MovedBinding};
 pub use derivation::{Justification, Line};
 pub use diagnostics::{Diagnostic, Label, Severity};
 pub use explanation::{Explainer, Explanation, NearMisses};
-pub use rename::Edits;
+pub use goals::Goals;
+pub use rename::{Edits, check_linkage};
 use rustc_hash::FxHashMap;
 pub use story::Told;
 pub use symbols::{ScopeEntry, Symbol, SymbolTable};
 pub use words::{Words, counted};
 
-use crate::datalog::program::{ColumnType, Constant, Program, RelationId};
+use crate::datalog::program::{ColumnType, Program, RelationId};
 use crate::datalog::{Database, Prover, RuleCost, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Handle, Id, Kind, Node, Row, Texts};
 use crate::rules::RuleSet;
 
-/// What a command wants derived.
-#[derive(Clone, Debug)]
-pub enum Goals {
-    Relations(Vec<String>),
-    Everything,
-}
-
-impl Goals {
-    pub fn of(names: &[&str]) -> Self {
-        Self::Relations(names.iter().map(|name| name.to_string()).collect())
-    }
-
-    pub fn diagnostics() -> Self {
-        Self::of(&[ERROR.name, WARNING.name])
-    }
-
-    pub fn bindings() -> Self {
-        Self::of(&[RESOLVES.name, MISSING.name, EXCUSED.name, UNCERTAIN.name, ORIGIN.name])
-    }
-
-    /// Diagnostics and bindings.
-    pub fn answers() -> Self {
-        Self::bindings().and(&[ERROR.name, WARNING.name])
-    }
-
-    /// All that explanations and symbol tables read.
-    pub fn explanations() -> Self {
-        Self::answers().and(&[SHADOWS.name, DUPLICATE.name])
-    }
-
-    pub fn and(mut self, more: &[&str]) -> Self {
-        if let Self::Relations(names) = &mut self {
-            names.extend(more.iter().map(|name| name.to_string()));
-        }
-        self
-    }
-
-    fn relations(&self, program: &Program) -> Vec<RelationId> {
-        match self {
-            Self::Relations(names) => names.iter().filter_map(|name| program.relation_named(name)).collect(),
-            Self::Everything => program.relation_ids().collect(),
-        }
-    }
+/// Which uses `explained` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Explained {
+    /// Nothing has read it yet. The first goal that does is given every use.
+    NotAsked,
+    /// Only those of [`Analysis::about`], whose caller reads no other's rows.
+    Some,
+    All,
 }
 
 /// Cloning shares the tables.
@@ -89,6 +58,7 @@ pub struct Analysis {
     texts: Arc<Texts>,
     lints: Arc<[String]>,
     nouns: OnceLock<Arc<FxHashMap<Kind, Kind>>>,
+    explained: Explained,
 }
 
 /// The value of a place at which the program has no node. It matches no row.
@@ -105,15 +75,13 @@ impl Analysis {
     /// Analyses the same facts under other rules, keeping each table that the change cannot affect.
     pub fn under(&self, rules: Arc<RuleSet>, goals: &Goals) -> Result<Self, String> {
         let mut analysis = Self::unrun(self.texts.clone(), self.facts.clone(), rules, &self.lints, goals);
-        let (program, old_program) = (&analysis.rules.program, self.program());
-        let mut changed = analysis.rules.changes_from(&self.rules).to_vec();
-        let wanted = |analysis: &Self| analysis.rows(WANTED).any(|(kind,)| kind == Kind::SHADOWS);
-        if let Some(relation) = analysis.rules.relation(WANTED).filter(|_| wanted(&analysis) && !wanted(self)) {
-            changed[relation.0] = true;
-            program.mark_dependents(&mut changed);
-        }
-        for id in program.relation_ids().filter(|id| !changed[id.0]) {
-            if let Some(old) = old_program.relation_named(&program[id].name) {
+        let rules = &analysis.rules;
+        let changed = rules.changes_from(&self.rules);
+        for id in rules.program.relation_ids() {
+            if !changed[id.0]
+                && !rules.is_explanatory(id)
+                && let Some(old) = rules.counterpart(id, &self.rules)
+            {
                 analysis.database.adopt(id, &self.database, old);
             }
         }
@@ -124,67 +92,51 @@ impl Analysis {
     /// What each rule costs, when the evaluator derives `goals` from the facts alone.
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
         let mut fresh = Self::unrun(self.texts.clone(), self.facts.clone(), self.rules.clone(), &self.lints, goals);
-        for relation in [self.rules.relation(EXPLAINED), self.rules.relation(RESEMBLES), self.rules.relation(VIEWPOINT)]
-            .into_iter()
-            .flatten()
-        {
-            fresh.database.set_facts(self.program(), relation, self.database[relation].cells().to_vec());
+        let questions =
+            [self.rules.relation(EXPLAINED), self.rules.relation(RESEMBLES), self.rules.relation(VIEWPOINT)];
+        for relation in questions.into_iter().flatten() {
+            fresh.database.set_facts(self.program(), relation, self.database[relation].facts_only().cells().to_vec());
         }
-        let outcome = self.rules.profile(&mut fresh.database, goals.relations(self.program()), costs);
-        outcome.map_err(|runaway| limits::describe_runaway(&self.rules, runaway))
+        let outcome = self.rules.profile(&mut fresh.database, &goals.relations(&self.rules), costs);
+        outcome.map_err(|runaway| self.describe_runaway(runaway))
     }
 
     fn unrun(below: Arc<Texts>, facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Self {
-        let program = &rules.program;
         let mut texts = Texts::over(below);
-        let constant = |constant: &Constant| match *constant {
-            Constant::Text(ref text) => texts.intern(text),
-            Constant::Number(number) => number,
-            Constant::Place { line, column, column_type } => {
-                facts.node_at(line, column, column_type).map_or(NOWHERE, Node::value)
-            }
-        };
-        let constants = program.constants.iter().map(constant).collect();
-        let table = |id: RelationId| {
-            let custom = || facts.custom.iter().find(|(name, _)| *name == program[id].name).map(|(_, table)| table);
-            let given = rules.slot(id).map_or_else(custom, |slot| facts.table(slot));
-            given.cloned().unwrap_or_else(|| Arc::new(Table::of_facts(program[id].columns.len(), Vec::new())))
-        };
-        let mut tables: Vec<Arc<Table>> = program.relation_ids().map(table).collect();
-        let goals = goals.relations(program);
-        let is_wanted =
-            |relation: Option<RelationId>| relation.is_some_and(|id| goals.contains(&id) || rules.is_read_by_users(id));
-        let mut give = |relation: Option<RelationId>, mut cells: Vec<Value>| {
-            if let Some(relation) = relation.filter(|_| !cells.is_empty()) {
-                Arc::make_mut(&mut tables[relation.0]).add_facts(&mut cells);
-            }
-        };
-        give(rules.relation(WARN), lints.iter().map(|lint| texts.intern(lint)).collect());
-        give(rules.relation(WANTED), Vec::from_iter(is_wanted(rules.relation(SHADOWS)).then_some(Kind::SHADOWS.0)));
-        if rules.relation(FOLDED).is_some_and(|folded| rules.is_read(folded) || goals.contains(&folded)) {
-            give(rules.relation(FOLDED), folded_names(&facts, &mut texts));
-        }
-        let database = Database::new(program, tables, constants);
-        Self { facts, rules, database, texts: Arc::new(texts), lints: lints.clone(), nouns: OnceLock::new() }
+        let database = inputs::database(&facts, &rules, lints, goals, &mut texts);
+        let (texts, lints) = (Arc::new(texts), lints.clone());
+        Self { facts, rules, database, texts, lints, nouns: OnceLock::new(), explained: Explained::NotAsked }
     }
 
     pub fn derive(&mut self, goals: &Goals) -> Result<(), String> {
+        let mut goals = goals.relations(&self.rules);
+        goals.extend(&self.rules.extended_facts);
+        if self.explained == Explained::NotAsked && goals.iter().any(|&goal| self.rules.is_explanatory(goal)) {
+            self.explain_every_use()?;
+            // If a lint reads explanations, each `about` would otherwise derive those of every use again.
+            if Goals::answers().relations(&self.rules).iter().any(|&answer| self.rules.is_explanatory(answer)) {
+                goals.extend(Goals::searches().relations(&self.rules));
+            }
+        }
+        self.run(&goals)
+    }
+
+    fn run(&mut self, goals: &[RelationId]) -> Result<(), String> {
         let rules = self.rules.clone();
-        let run = |database: &mut Database, goals: Vec<RelationId>| {
-            rules.derive(database, goals).map_err(|runaway| limits::describe_runaway(&rules, runaway))
-        };
         if let Some(extends) = rules.relation(EXTENDS) {
-            run(&mut self.database, vec![extends])?;
+            rules.derive(&mut self.database, &[extends]).map_err(|runaway| self.describe_runaway(runaway))?;
             limits::check_inheritance(self)?;
         }
-        run(&mut self.database, goals.relations(&rules.program))
+        rules.derive(&mut self.database, goals).map_err(|runaway| self.describe_runaway(runaway))
     }
 
     /// Replaces the facts of a relation that poses a question, such as which uses to explain.
     pub fn pose<Columns: Row>(&mut self, handle: Handle<Columns>, rows: impl IntoIterator<Item = Columns>) {
         if let Some(relation) = self.rules.relation(handle) {
             let mut cells = Vec::new();
-            rows.into_iter().for_each(|row| row.write(&mut cells));
+            for row in rows {
+                row.write(&mut cells);
+            }
             self.database.set_facts(&self.rules.program, relation, cells);
         }
     }
@@ -201,9 +153,16 @@ impl Analysis {
         self.texts.text(id.value())
     }
 
+    /// # Panics
+    /// If no goal asked for the relation: its rows would pass for the true ones, and there would be too few.
+    pub fn table(&self, relation: RelationId) -> &Table {
+        assert!(self.database.is_complete(relation), "`{}` was read but not derived", self.program()[relation].name);
+        &self.database[relation]
+    }
+
     /// A relation that a user's stand-alone rules leave out has no rows.
     pub fn rows<Columns: Row>(&self, handle: Handle<Columns>) -> impl Iterator<Item = Columns> + use<'_, Columns> {
-        self.rules.relation(handle).into_iter().flat_map(|relation| self.database[relation].rows().map(Columns::read))
+        self.rules.relation(handle).into_iter().flat_map(|relation| self.table(relation).rows().map(Columns::read))
     }
 
     /// The rows with `value` in a column, newest first.
@@ -213,7 +172,7 @@ impl Analysis {
         column: usize,
         value: impl Id,
     ) -> impl Iterator<Item = Columns> {
-        let table = self.rules.relation(handle).map(|relation| &self.database[relation]);
+        let table = self.rules.relation(handle).map(|relation| self.table(relation));
         table
             .into_iter()
             .flat_map(move |table| table.find(1 << column, &[value.value()]).map(|row| Columns::read(table.row(row))))
@@ -236,12 +195,4 @@ impl Analysis {
             _ => self.facts.place(Node(value)).to_string(),
         }
     }
-}
-
-/// The rows of `folded`. They are made only for rules that read them, since rules cannot make texts.
-fn folded_names(facts: &Facts, texts: &mut Texts) -> Vec<Value> {
-    let mut names: Vec<Value> = facts.nodes().filter_map(|(_, site)| Some(site.name?.0)).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.into_iter().flat_map(|name| [name, texts.intern(&facts.texts.text(name).to_lowercase())]).collect()
 }

@@ -40,12 +40,6 @@ pub struct SymbolTable {
     scope_positions: FxHashMap<Scope, usize>,
 }
 
-impl Goals {
-    pub fn symbols() -> Self {
-        Self::explanations().and(&[JOINS.name, NAMED_AS.name, DEFINED_BY.name])
-    }
-}
-
 impl SymbolTable {
     pub fn of(analysis: &Analysis) -> Self {
         let mut table = Self {

@@ -84,15 +84,15 @@ pub struct Options {
     #[arg(long, short = 'I', global = true, value_name = "DIR")]
     pub include: Vec<PathBuf>,
 
-    /// Take facts from tab-separated files in place of source text
-    #[arg(long, global = true, value_name = "DIR")]
+    /// Take facts in place of source text: a dump in any format, or a folder of tables from another front end
+    #[arg(long, global = true, value_name = "PATH")]
     pub facts: Option<PathBuf>,
 
-    /// Switch lints on
-    #[arg(long, global = true, value_name = "LINTS", value_delimiter = ',', value_parser = ["shadowing", "unused"])]
+    /// Switch lints on: shadowing, unused, or one that your rules test with `warn("name")`
+    #[arg(long, global = true, value_name = "LINTS", value_delimiter = ',')]
     pub warn: Vec<String>,
 
-    /// Add a rule file or a variant. A rule with a built-in rule's name replaces it
+    /// Add a rule file or a variant. A rule replaces a built-in that has its name and derives the same thing
     #[arg(long, global = true, value_name = "FILE_OR_VARIANT")]
     pub rules: Vec<String>,
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
-use super::session::{Piece, Printed, Program, Session};
+use super::printed::{Piece, Printed};
+use super::session::{Program, Session};
 use crate::analysis::Goals;
 use crate::facts::Use;
 use crate::output::{bindings, json};
@@ -24,7 +25,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     let session = Session::open(&arguments.paths, options)?;
     let work = |program: Program| {
         let analysis = &program.analysis;
-        let file = |uses: &[Use]| {
+        let rows = |uses: &[Use]| {
             let mut text = String::new();
             for binding in uses.iter().map(|&id| analysis.binding(id)) {
                 match arguments.format {
@@ -32,13 +33,14 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
                     TextOrJson::Json => text += &json::line(&json::Binding::of(analysis, &binding)),
                 }
             }
-            Piece { key: program.has_imports().then(|| analysis.facts.place(uses[0]).file.to_string()), text }
+            text
         };
-        Ok(analysis
-            .uses()
-            .chunk_by(|&a, &b| analysis.facts.site(a).file == analysis.facts.site(b).file)
-            .map(file)
-            .collect())
+        let uses = analysis.uses();
+        if !program.has_imports() || session.has_one_program() {
+            return Ok(vec![Piece { key: None, text: rows(&uses) }]);
+        }
+        // A use in a shared header may mean something else in each module, and then has a row for each meaning.
+        Ok(uses.chunks(1).map(rows).map(|text| Piece { key: Some(text.clone()), text }).collect())
     };
     let mut printed = Printed::default();
     let mut header = (arguments.format == TextOrJson::Human).then_some(bindings::HEADER);

@@ -7,13 +7,16 @@ use clap::{Args, ValueEnum};
 
 use super::arguments::Options;
 use super::console::Console;
-use super::session::{Piece, Printed, Program, Session};
+use super::inputs::Unread;
+use super::printed::{Piece, Printed};
+use super::session::{Program, Session};
 use super::{Outcome, Verdict};
 use crate::analysis::{Diagnostic, Explainer, Goals, Severity};
 use crate::facts::Use;
 use crate::languages::Language;
 use crate::output::diagnostics::{self, Draft};
-use crate::output::{Style, json, sarif, summary};
+use crate::output::summary::{self, Summary};
+use crate::output::{Style, json, sarif};
 
 /// How many of a program's missing names get near misses and suggestions. `--explain` gives the rest.
 const MAX_HINTED: usize = 100;
@@ -64,14 +67,15 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     if summary && format == Format::Sarif {
         return Err("a summary has no SARIF form".to_string().into());
     }
-    let session = Session::open(&arguments.paths, options)?;
-    let goals = if summary { Goals::answers() } else { Goals::diagnostics() };
+    let session = Session::open(&arguments.paths, options)?.showing_diagnostics();
+    if summary {
+        return summarise(&session, format, console);
+    }
     let style = console.style;
     let work = |program: Program| {
         let diagnostics = program.analysis.diagnostics();
         let explainer = program.analysis.explainer();
         let pieces = match format {
-            _ if summary => summaries(&program, &diagnostics, format),
             Format::Human => human(&program, &diagnostics, style)?,
             _ => diagnostics
                 .iter()
@@ -84,17 +88,15 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     };
     let mut printed = Printed::default();
     let mut log = sarif::Log::default();
-    let mut header = (summary && format != Format::Json).then_some(summary::HEADER);
-    let verdict = session.each_program(&goals, console, work, |(verdict, pieces), console| {
+    let verdict = session.each_program(&Goals::diagnostics(), console, work, |(verdict, pieces), console| {
         console.record(verdict);
-        console.print(header.take().unwrap_or_default())?;
         if format != Format::Sarif {
             return printed.print(pieces, console);
         }
-        pieces
-            .into_iter()
-            .filter_map(|piece| printed.is_new(piece.key).then_some(piece.text))
-            .try_for_each(|result| Ok(console.print(&log.add(&result))?))
+        for piece in pieces.iter().filter(|piece| printed.is_new(piece.key.as_deref())) {
+            console.print(&log.add(&piece.text))?;
+        }
+        Ok(())
     })?;
     if format == Format::Sarif {
         console.print(&log.close(verdict != Verdict::Incomplete))?;
@@ -102,8 +104,8 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     Ok(verdict)
 }
 
-fn piece(program: &Program, diagnostic: &Diagnostic, text: String) -> Piece {
-    Piece { key: program.has_imports().then(|| format!("{} {}", diagnostic.place, diagnostic.rule)), text }
+pub fn piece(program: &Program, diagnostic: &Diagnostic, text: String) -> Piece {
+    Piece { key: program.has_imports().then(|| diagnostic.identity()), text }
 }
 
 fn for_machines(explainer: &Explainer, diagnostic: &Diagnostic, arguments: &Arguments) -> String {
@@ -145,8 +147,25 @@ fn human(program: &Program, diagnostics: &[Diagnostic], style: Style) -> Result<
     Ok(shown.into_iter().map(render).collect())
 }
 
-fn summaries(program: &Program, diagnostics: &[Diagnostic], format: Format) -> Vec<Piece> {
-    let rows = summary::rows(&program.analysis, program.language, diagnostics);
-    let text = |row: &summary::Row| if format == Format::Json { json::line(row) } else { row.line() };
-    rows.iter().map(|row| Piece { key: program.has_imports().then(|| row.file.to_string()), text: text(row) }).collect()
+/// A shared file's row is known only when every program has been checked, so all are printed at the end.
+fn summarise(session: &Session, format: Format, console: &mut Console) -> Outcome {
+    let work = |program: Program| {
+        let diagnostics = program.analysis.diagnostics();
+        let views = summary::views(&program.analysis, program.language, &diagnostics);
+        session.release(program);
+        Ok((verdict(&diagnostics), views))
+    };
+    let mut summary = Summary::default();
+    let outcome = session.each_program(&Goals::diagnostics(), console, work, |(verdict, views), console| {
+        console.record(verdict);
+        for view in views {
+            summary.add(view);
+        }
+        Ok(())
+    });
+    for Unread { path, reason } in session.unread() {
+        summary.add_unread(&path.to_string_lossy(), reason.language(), reason.to_string());
+    }
+    console.print(&if format == Format::Json { summary.json_lines() } else { summary.table() })?;
+    outcome
 }

@@ -90,6 +90,12 @@ impl Console {
         }
     }
 
+    pub fn notes(&mut self, notes: &[String]) {
+        for note in notes {
+            self.note(note);
+        }
+    }
+
     pub fn record(&mut self, verdict: Verdict) {
         self.verdict = self.verdict.max(verdict);
     }
@@ -100,8 +106,7 @@ impl Console {
             self.progress.take().inspect(|bar| bar.finish_and_clear());
         } else if self.progress.is_some() || self.started.elapsed() > PATIENCE {
             let style = || {
-                ProgressStyle::with_template("{wide_bar} {pos}/{len} files")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+                ProgressStyle::with_template("{wide_bar} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar())
             };
             self.progress
                 .get_or_insert_with(|| ProgressBar::new(total as u64).with_style(style()))

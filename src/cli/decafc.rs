@@ -10,6 +10,7 @@ use super::console::Console;
 use super::session::{Program, Session};
 use super::{Outcome, check};
 use crate::analysis::{Diagnostic, Goals};
+use crate::facts::LEXER;
 
 /// Checks a program in CPTR 415's Decaf. A correct program prints nothing.
 #[derive(Parser)]
@@ -33,15 +34,16 @@ fn run(path: PathBuf, console: &mut Console) -> Outcome {
     if path.is_dir() {
         return Err(format!("{}: this is a folder", path.display()).into());
     }
-    let session = Session::open(&[path], &Options { lang: Some("decaf".into()), ..Options::default() })?;
+    let session =
+        Session::open(&[path], &Options { lang: Some("decaf".into()), ..Options::default() })?.showing_diagnostics();
     let work = |program: Program| Ok(program.analysis.diagnostics());
     session.each_program(&Goals::diagnostics(), console, work, |diagnostics, console| {
         console.record(check::verdict(&diagnostics));
         let mut ordered: Vec<&Diagnostic> = diagnostics.iter().collect();
-        ordered.sort_by_key(|diagnostic| (diagnostic.rule != Diagnostic::LEXER, diagnostic.code != Diagnostic::SYNTAX));
+        ordered.sort_by_key(|diagnostic| (diagnostic.rule != LEXER, diagnostic.code != Diagnostic::SYNTAX));
         for diagnostic in ordered {
             let phase = match () {
-                _ if diagnostic.rule == Diagnostic::LEXER => "lexical error: ",
+                _ if diagnostic.rule == LEXER => "lexical error: ",
                 _ if diagnostic.code == Diagnostic::SYNTAX => "syntax error: ",
                 _ => "",
             };

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
+use super::printed::Printed;
 use super::rulebook::Rulebook;
-use super::session::{Piece, Printed, Program, Session};
+use super::session::{Program, Session};
 use crate::analysis::{Changes, Goals};
 use crate::output::Style;
-use crate::output::changes::{self, Totals};
+use crate::output::changes::{self, Change, Totals};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,29 +26,41 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
-/// A program under other rules, and the lines that say what changed.
-pub struct Comparison {
-    pub after: Program,
-    pub lines: Vec<Piece>,
-    pub totals: Totals,
+/// What changed in one program.
+pub struct Difference {
+    lines: Vec<(Change, String)>,
+    /// Whether another program may say the same of a file that they share.
+    may_repeat: bool,
 }
 
-pub fn compare(before: &Program, rulebook: &Rulebook, format: TextOrJson, style: Style) -> Result<Comparison, String> {
+/// A program under other rules, and how it differs.
+pub fn compare(
+    before: &Program,
+    rulebook: &Rulebook,
+    format: TextOrJson,
+    style: Style,
+) -> Result<(Program, Difference), String> {
     let analysis = before.analysis.under(rulebook.rules_for(before.language), &Goals::answers())?;
     let found = Changes::between(&before.analysis, &analysis);
-    let text = if format == TextOrJson::Json {
-        changes::json_lines(&analysis, &found)
-    } else {
-        changes::human(&analysis, &found, style)
+    let lines = match format {
+        TextOrJson::Json => changes::json_lines(&analysis, &found),
+        TextOrJson::Human => changes::human(&analysis, &found, style),
     };
-    let lines = match before.has_imports() {
-        true => text
-            .split_inclusive('\n')
-            .map(|line| Piece { key: Some(line.to_string()), text: line.to_string() })
-            .collect(),
-        false => vec![Piece { key: None, text }],
-    };
-    Ok(Comparison { totals: Totals::of(&found), lines, after: Program { analysis, ..*before } })
+    let lines = Change::of_each(&found).zip(lines).collect();
+    Ok((Program { analysis, ..*before }, Difference { lines, may_repeat: before.has_imports() }))
+}
+
+impl Difference {
+    pub fn print(self, printed: &mut Printed, totals: &mut Totals, console: &mut Console) -> Outcome<()> {
+        totals.programs += usize::from(!self.lines.is_empty());
+        for (change, line) in self.lines {
+            if !self.may_repeat || printed.is_new(Some(&line)) {
+                totals.count(change);
+                console.print(&line)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
@@ -55,17 +68,21 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         return Err("say what to change, with --rules, --without or --only-rules".to_string().into());
     }
     let mut session = Session::open(&arguments.paths, options)?;
-    let base = Options { rules: arguments.base.clone(), without: Vec::new(), only_rules: None, ..options.clone() };
+    // A lint that only the edited rules have is not a mistake in the others.
+    let base = Options {
+        rules: arguments.base.clone(),
+        without: Vec::new(),
+        only_rules: None,
+        warn: Vec::new(),
+        ..options.clone()
+    };
     let edited = std::mem::replace(&mut session.rulebook, Rulebook::new(&base, &[], &session.languages)?);
-    edited.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
+    console.notes(&session.rulebook.notes);
     let style = console.style;
     let (mut printed, mut totals) = (Printed::default(), Totals::default());
-    let work = |program: Program| {
-        compare(&program, &edited, arguments.format, style).map(|comparison| (comparison.lines, comparison.totals))
-    };
-    let verdict = session.each_program(&Goals::answers(), console, work, |(lines, more), console| {
-        totals.add(more);
-        printed.print(lines, console)
+    let work = |program: Program| Ok(compare(&program, &edited, arguments.format, style)?.1);
+    let verdict = session.each_program(&Goals::answers(), console, work, |difference, console| {
+        difference.print(&mut printed, &mut totals, console)
     })?;
     match arguments.format {
         TextOrJson::Human => console.print(&(totals.line() + "\n"))?,

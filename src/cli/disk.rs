@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::source::{Files, MAX_FILE_BYTES, SourceFile, normalise};
 
@@ -69,5 +69,51 @@ impl Files for Disk {
         fs::canonicalize(path)
             .or_else(|_| std::path::absolute(path).map(|path| normalise(&path)))
             .unwrap_or_else(|_| path.to_path_buf())
+    }
+}
+
+/// Remembers which files are read, so that no output takes the place of one.
+pub struct Watched {
+    files: Arc<dyn Files>,
+    read: Mutex<Vec<PathBuf>>,
+}
+
+impl Watched {
+    pub fn over(files: Arc<dyn Files>) -> Self {
+        Self { files, read: Mutex::default() }
+    }
+
+    /// Records a file that was read in some other way.
+    pub fn note(&self, path: &Path) {
+        // Standard input may have been redirected from a file, and this path then leads to that.
+        let path = if path == Path::new(STANDARD_INPUT) { Path::new("/dev/stdin") } else { path };
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_path_buf());
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Files for Watched {
+    fn read(&self, path: &Path) -> Result<Arc<SourceFile>, String> {
+        self.note(path);
+        self.files.read(path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.files.is_file(path)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.files.exists(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.files.list(folder)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.files.identity(path)
     }
 }

@@ -1,17 +1,20 @@
 //! `resolve dump`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::arguments::Options;
 use super::console::Console;
 use super::destination::{Destination, Shape};
 use super::session::{Program, Session};
-use super::{Outcome, Stop};
-use crate::analysis::Goals;
-use crate::datalog::program::ColumnType;
+use super::{Outcome, Verdict};
+use crate::analysis::{Analysis, Goals};
+use crate::datalog::program::{ColumnType, Relation, RelationId, nearest};
 use crate::output::answers::sorted_rows;
 use crate::output::dump::tables::{self, Cell, CellType, Rows, TableSchema};
 use crate::output::dump::{Format, text};
+use crate::rules::{self, RuleSet};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,15 +25,19 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Dump only these relations [default: all]
+    /// Dump only these relations [default: all, apart from those behind explanations]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     relation: Vec<String>,
+
+    /// Also dump the relations behind explanations, such as `searched` and `rejected`, for every use
+    #[arg(long, conflicts_with = "relation")]
+    explanations: bool,
 
     /// The SQLite file, or the folder for a file per table. Without it, one relation goes to standard output
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Write to an output that holds something other than an earlier dump
+    /// Write even over what resolve did not write or has been changed since, and even if some input cannot be read
     #[arg(long)]
     force: bool,
 }
@@ -38,24 +45,48 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let session = Session::open(&arguments.paths, options)?;
     let sets: Vec<_> = session.languages.iter().map(|language| session.rulebook.rules_for(language)).collect();
-    let schemas = tables::schemas(&sets.iter().map(|set| &set.program).collect::<Vec<_>>(), &arguments.relation)?;
-    let goals =
-        if arguments.relation.is_empty() { Goals::Everything } else { Goals::Relations(arguments.relation.clone()) };
-    match (
-        arguments.output.as_deref().filter(|path| *path != Path::new("-")),
-        &arguments.relation[..],
-        arguments.format,
-    ) {
+    let relations = choose(&sets, arguments)?;
+    let schemas = tables::schemas(&relations)?;
+    let goals = Goals::Relations(relations.iter().map(|relation| relation.name.clone()).collect());
+    let output = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
+    match (output, &arguments.relation[..], arguments.format) {
         (Some(output), ..) => write(&session, &goals.and(&["error", "warning"]), &schemas, output, arguments, console),
         (None, _, Format::Sqlite | Format::Parquet) => Err("this format needs --output".to_string().into()),
         (None, [name], format) => match schemas.iter().find(|schema| schema.name == *name) {
             Some(schema) if !schema.is_relation => {
                 Err(format!("`{name}` is not a relation; a dump with --output has that table").into())
             }
-            schema => print(&session, &goals, schema, format, console),
+            _ => print(&session, &goals, schemas.iter().find(|schema| schema.is_relation), format, console),
         },
         (None, ..) => Err("give --output, or choose one relation with --relation".to_string().into()),
     }
+}
+
+/// The relations to dump. One that is not derived gets no table, since an empty one would be taken for its rows.
+fn choose<'a>(sets: &'a [Arc<RuleSet>], arguments: &Arguments) -> Result<Vec<&'a Relation>, String> {
+    let mut relations = Vec::new();
+    for set in sets {
+        let (program, unasked) = (&set.program, set.needing_viewpoint());
+        let mut chosen: Vec<RelationId> =
+            arguments.relation.iter().filter_map(|name| program.relation_named(name)).collect();
+        if let Some(&id) = chosen.iter().find(|id| unasked.contains(id)) {
+            return Err(rules::lacks_viewpoint(&program[id].name));
+        }
+        if arguments.relation.is_empty() {
+            let explanatory = if arguments.explanations { Vec::new() } else { set.needing_explained() };
+            chosen.extend(program.declared_relations().filter(|id| !unasked.contains(id) && !explanatory.contains(id)));
+        }
+        relations.extend(chosen.into_iter().map(|id| &program[id]));
+    }
+    let is_known =
+        |name: &&String| tables::is_entity(name) || sets.iter().any(|set| set.program.relation_named(name).is_some());
+    if let Some(unknown) = arguments.relation.iter().find(|name| !is_known(name) && !sets.is_empty()) {
+        let known = sets.iter().flat_map(|set| &set.program.relations).map(|relation| relation.name.as_str());
+        let advice = nearest(unknown, known)
+            .map_or("`resolve rules --list` lists them".into(), |name| format!("did you mean `{name}`?"));
+        return Err(format!("there is no relation named `{unknown}`; {advice}"));
+    }
+    Ok(relations)
 }
 
 fn write(
@@ -66,13 +97,10 @@ fn write(
     arguments: &Arguments,
     console: &mut Console,
 ) -> Outcome {
-    let destination = Destination::prepare(
-        output,
-        if arguments.format == Format::Sqlite { Shape::Database } else { Shape::Folder },
-        arguments.force,
-    )?;
-    let failed = |error: std::io::Error| Stop::from(Destination::failure(output, &error));
-    let mut sink = arguments.format.open(&destination.path(), schemas).map_err(failed)?;
+    let shape = if arguments.format == Format::Sqlite { Shape::Database } else { Shape::Folder };
+    let destination = Destination::prepare(output, shape, arguments.force, &session.files_read())?;
+    let failed = |error: std::io::Error| destination.failure(error);
+    let mut sink = arguments.format.open(&destination.draft(), schemas).map_err(failed)?;
     let mut rows = Rows::start(schemas, &mut *sink).map_err(failed)?;
     let identify = |program: Program| {
         let facts = &program.analysis.facts;
@@ -80,7 +108,7 @@ fn write(
         Ok((tables::program_id(facts, &session.workspace.files.identity(root.unwrap_or(output))), program))
     };
     // Two paths to one file would give the same ids.
-    let mut written = std::collections::HashSet::new();
+    let mut written = HashSet::new();
     let verdict = session.each_program(goals, console, identify, |(id, program), _| {
         if written.insert(id) {
             rows.add(&program.analysis, program.language, id, &mut *sink).map_err(failed)?;
@@ -91,7 +119,17 @@ fn write(
     if written.is_empty() {
         return Err(format!("no file could be read, so {} is left as it was", output.display()).into());
     }
-    sink.finish().and_then(|()| destination.commit()).map_err(failed)?;
+    let is_partial = verdict == Verdict::Incomplete;
+    if is_partial {
+        Rows::mark_partial(&mut *sink).map_err(failed)?;
+    }
+    sink.finish().map_err(failed)?;
+    let inputs = session.files_read();
+    if is_partial {
+        destination.commit_partial(&inputs)?
+    } else {
+        destination.commit(&inputs)?
+    }
     Ok(verdict)
 }
 
@@ -105,17 +143,17 @@ fn print(
 ) -> Outcome {
     let mut schema =
         schema.cloned().unwrap_or(TableSchema { name: String::new(), columns: Vec::new(), is_relation: true });
-    schema
-        .columns
-        .iter_mut()
-        .filter(|(_, cell_type)| *cell_type == CellType::Id)
-        .for_each(|(_, cell_type)| *cell_type = CellType::Text);
-    let mut header = Vec::new();
-    text::write_header(&mut header, format, &schema);
-    let work = |Program { analysis, .. }: Program| {
-        let mut output = Vec::new();
-        let Some(relation) = analysis.program().relation_named(&schema.name) else { return Ok(output) };
-        for row in sorted_rows(&analysis, relation) {
+    for (_, cell_type) in schema.columns.iter_mut().filter(|(_, cell_type)| *cell_type == CellType::Id) {
+        *cell_type = CellType::Text;
+    }
+    let mut output = Vec::new();
+    text::write_header(&mut output, format, &schema);
+    // The text of a large relation is many times the size of its table, so it is printed as it is made.
+    let print_rows = |analysis: Analysis, console: &mut Console| {
+        let relation = analysis.program().relation_named(&schema.name);
+        for (row, relation) in
+            relation.into_iter().flat_map(|id| sorted_rows(&analysis, id).into_iter().map(move |row| (row, id)))
+        {
             let columns = row.iter().zip(&analysis.program()[relation].columns);
             let texts: Vec<String> =
                 columns.clone().map(|(&value, column)| analysis.plain(value, column.column_type)).collect();
@@ -123,10 +161,11 @@ fn print(
                 if column.column_type == ColumnType::Number { Cell::Integer(value.into()) } else { Cell::Text(text) }
             });
             text::write_row(&mut output, format, &schema, &cells.collect::<Vec<_>>());
+            if output.len() > 1 << 16 {
+                console.print(&String::from_utf8_lossy(&std::mem::take(&mut output)))?;
+            }
         }
-        Ok(output)
+        Ok(console.print(&String::from_utf8_lossy(&std::mem::take(&mut output)))?)
     };
-    session.each_program(goals, console, work, |rows, console| {
-        Ok(console.print(&String::from_utf8_lossy(&[std::mem::take(&mut header), rows].concat()))?)
-    })
+    session.each_program(goals, console, |program| Ok(program.analysis), print_rows)
 }

@@ -9,13 +9,13 @@ mod destination;
 mod diff;
 mod disk;
 mod dump;
-mod expectations;
 mod explain;
 mod facts;
 mod inputs;
 mod lsp;
 mod memory;
 mod parallel;
+mod printed;
 mod profile;
 mod prompt;
 mod query;
@@ -29,6 +29,7 @@ mod symbols;
 mod test;
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
@@ -91,7 +92,8 @@ impl Stop {
 fn finish(run: impl FnOnce(&mut Console) -> Outcome) -> ExitCode {
     memory::serve_tree_sitter();
     let mut console = Console::new();
-    let outcome = run(&mut console);
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(&mut console)))
+        .unwrap_or_else(|_| Err("resolve could not go on; this is a bug".to_string().into()));
     let verdict = match (outcome, console.flush()) {
         (Ok(verdict), Ok(())) => verdict,
         // A reader such as `head` has seen all that it wants.

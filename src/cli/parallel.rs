@@ -12,54 +12,92 @@ struct Queue<Done, Consume, Error> {
     finished: BTreeMap<usize, Done>,
     /// Taken by whichever worker is handing results over.
     consume: Option<Consume>,
+    is_stopped: bool,
     failure: Option<Error>,
 }
 
-/// Stops at the first error from `consume`. The workers take turns to consume, so `jobs` threads are all there are.
+struct Shared<Done, Consume, Error> {
+    queue: Mutex<Queue<Done, Consume, Error>>,
+    progress: Condvar,
+}
+
+/// Stops the other workers if this one panics. They would wait for ever for the result that it owes.
+struct Watch<'a, Done, Consume, Error>(&'a Shared<Done, Consume, Error>);
+
+impl<Done, Consume, Error> Drop for Watch<'_, Done, Consume, Error> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().is_stopped = true;
+            self.0.progress.notify_all();
+        }
+    }
+}
+
+impl<Done, Consume, Error> Shared<Done, Consume, Error> {
+    fn lock(&self) -> MutexGuard<'_, Queue<Done, Consume, Error>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The position of the next item to work on, once it is no more than `lead` ahead; `None` after a stop.
+    fn claim(&self, lead: usize) -> Option<usize> {
+        let mut queue = self.lock();
+        while !queue.is_stopped && queue.next_to_start >= queue.next_to_consume + lead {
+            queue = self.progress.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        if queue.is_stopped {
+            return None;
+        }
+        queue.next_to_start += 1;
+        Some(queue.next_to_start - 1)
+    }
+
+    /// Files a result, and consumes those that are due unless another worker is doing so.
+    fn hand_over(&self, index: usize, done: Done)
+    where
+        Consume: FnMut(Done) -> Result<(), Error>,
+    {
+        let mut queue = self.lock();
+        queue.finished.insert(index, done);
+        let Some(mut consume) = queue.consume.take() else { return };
+        while !queue.is_stopped {
+            let next = queue.next_to_consume;
+            let Some(done) = queue.finished.remove(&next) else { break };
+            drop(queue);
+            let outcome = consume(done);
+            queue = self.lock();
+            queue.next_to_consume += 1;
+            if let Err(failure) = outcome {
+                (queue.is_stopped, queue.failure) = (true, Some(failure));
+            }
+            self.progress.notify_all();
+        }
+        queue.consume = Some(consume);
+    }
+}
+
+/// Stops at the first error from `consume`, and passes on a panic from either closure. The workers take
+/// turns to consume, so `jobs` threads are all there are.
 pub fn map_in_order<Item: Sync, Done: Send, Error: Send>(
     items: &[Item],
     jobs: usize,
     work: impl Fn(&Item) -> Done + Sync,
     consume: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let queue = Mutex::new(Queue {
+    let queue = Queue {
         next_to_start: 0,
         next_to_consume: 0,
         finished: BTreeMap::new(),
         consume: Some(consume),
+        is_stopped: false,
         failure: None,
-    });
-    let progress = Condvar::new();
-    let lock = || -> MutexGuard<_> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
+    };
+    let shared = Shared { queue: Mutex::new(queue), progress: Condvar::new() };
     let worker = || {
-        let mut state = lock();
-        loop {
-            let is_too_far_ahead = |state: &mut Queue<_, _, _>| {
-                state.failure.is_none() && state.next_to_start >= state.next_to_consume + LEAD * jobs
-            };
-            state = progress.wait_while(state, is_too_far_ahead).unwrap_or_else(PoisonError::into_inner);
-            let index = state.next_to_start;
-            let Some(item) = items.get(index).filter(|_| state.failure.is_none()) else { return };
-            state.next_to_start += 1;
-            drop(state);
-            let done = work(item);
-            state = lock();
-            state.finished.insert(index, done);
-            let Some(mut consume) = state.consume.take() else { continue };
-            while let Some(done) = {
-                let next = state.next_to_consume;
-                state.finished.remove(&next)
-            }
-            .filter(|_| state.failure.is_none())
-            {
-                drop(state);
-                let failure = consume(done).err();
-                state = lock();
-                state.failure = failure;
-                state.next_to_consume += 1;
-                progress.notify_all();
-            }
-            state.consume = Some(consume);
+        let _watch = Watch(&shared);
+        while let Some(index) = shared.claim(LEAD.saturating_mul(jobs))
+            && let Some(item) = items.get(index)
+        {
+            shared.hand_over(index, work(item));
         }
     };
     std::thread::scope(|threads| {
@@ -69,5 +107,6 @@ pub fn map_in_order<Item: Sync, Done: Send, Error: Send>(
         }
         worker();
     });
-    lock().failure.take().map_or(Ok(()), Err)
+    let failure = shared.lock().failure.take();
+    failure.map_or(Ok(()), Err)
 }

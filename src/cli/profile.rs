@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::analysis::{Analysis, Goals};
+use crate::analysis::{Analysis, Goals, counted};
 use crate::datalog::RuleCost;
 use crate::output::say;
 
@@ -12,6 +12,7 @@ use crate::output::say;
 struct Totals {
     lowering: Duration,
     deriving: Duration,
+    split_files: usize,
     rules: BTreeMap<String, RuleCost>,
 }
 
@@ -32,24 +33,24 @@ impl Profile {
         let mut totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         totals.lowering += lowering;
         totals.deriving += deriving;
+        totals.split_files += analysis.facts.files.iter().filter(|file| file.was_split).count();
         for (rule, cost) in rules.iter().zip(costs).filter(|(_, cost)| !cost.time.is_zero()) {
             let total = totals.rules.entry(rule.name.clone()).or_default();
             total.time += cost.time;
             total.tuples += cost.tuples;
-            total.has_fired |= cost.has_fired;
         }
         Ok(())
-    }
-
-    pub fn has_fired(&self, rule: &str) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).rules.get(rule).is_some_and(|cost| cost.has_fired)
     }
 
     pub fn table(&self) -> String {
         let totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let mut text = String::new();
-        say!(text, "{:10.3} ms  reading, parsing and lowering", milliseconds(totals.lowering));
+        let halves = match totals.split_files {
+            0 => String::new(),
+            count => format!(", with {} parsed in halves", counted(count, "file")),
+        };
+        say!(text, "{:10.3} ms  reading, parsing and lowering{halves}", milliseconds(totals.lowering));
         say!(text, "{:10.3} ms  rules", milliseconds(totals.deriving));
         say!(text, "\nEach rule, in a second run by the evaluator:\n{:>13}  {:>10}  rule", "time", "tuples");
         let mut rules: Vec<_> = totals.rules.iter().collect();

@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
+use super::printed::Printed;
 use super::prompt::Prompt;
-use super::query::{self, Query};
+use super::query::{self, Printer, Query};
 use super::rulebook::{self, Rulebook};
-use super::session::{Printed, Program, Session};
-use super::{Outcome, Stop, Verdict, diff, explain, parallel};
+use super::session::{Program, Session};
+use super::{Outcome, Stop, Verdict, check, diff, explain, parallel};
 use crate::analysis::{Goals, counted};
 use crate::datalog::program::RuleFile;
 use crate::output::changes::Totals;
@@ -107,18 +108,13 @@ impl Repl {
         let (command, rest) =
             entry.split_once(char::is_whitespace).map_or((entry, ""), |(command, rest)| (command, rest.trim()));
         let with = |edit: Edit| [&self.edits[..], &[edit]].concat();
-        let typed =
-            |text: String| Edit::Typed(RuleFile { name: format!("entry {}", self.edits.len() + 1), text: text.into() });
+        let typed = |text: String| Edit::Typed(RuleFile::added(format!("entry {}", self.edits.len() + 1), text));
         match command.trim_start_matches(':') {
             "" => Ok(()),
             "help" => Ok(console.print(HELP)?),
             "why" => self.why(rest, console),
             "explain" => self.explain(rest, console),
-            "check" => self
-                .programs
-                .iter()
-                .flat_map(|program| program.analysis.diagnostics())
-                .try_for_each(|each| Ok(console.print(&diagnostics::short(&each))?)),
+            "check" => self.check(console),
             "rules" => self.show_rules(rest, console),
             "load" => self.edit(with(Edit::File(rest.to_string())), console),
             "reload" => self.edit(self.edits.clone(), console),
@@ -141,7 +137,9 @@ impl Repl {
         };
         let rulebook =
             Rulebook::new(&self.options, &edits.iter().map(read).collect::<Outcome<Vec<_>>>()?, &self.languages)?;
-        rulebook.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
+        for note in rulebook.notes.iter().filter(|note| !self.rulebook.notes.contains(note)) {
+            console.note(note);
+        }
         let (style, mut comparisons) = (console.style, Vec::new());
         let compare = |program: &Program| diff::compare(program, &rulebook, TextOrJson::Human, style);
         parallel::map_in_order(&self.programs, self.options.jobs(), compare, |comparison| {
@@ -149,10 +147,9 @@ impl Repl {
         })?;
         let (mut printed, mut totals) = (Printed::default(), Totals::default());
         let mut programs = Vec::new();
-        for comparison in comparisons {
-            totals.add(comparison.totals);
-            printed.print(comparison.lines, console)?;
-            programs.push(comparison.after);
+        for (program, difference) in comparisons {
+            difference.print(&mut printed, &mut totals, console)?;
+            programs.push(program);
         }
         console.print(&(totals.line() + "\n"))?;
         if self.options.profile {
@@ -166,13 +163,23 @@ impl Repl {
     fn query(&self, body: &str, console: &mut Console) -> Outcome<()> {
         let query = Query::new(body, &self.rulebook, &self.languages, console)?;
         console.print(&query.header)?;
+        let mut printer = Printer::new(TextOrJson::Human, self.programs.len() > 1);
+        let work = |program: &Program| query.answers(program);
+        parallel::map_in_order(&self.programs, self.options.jobs(), work, |answers| printer.print(answers?, console))?;
+        printer.finish(console);
+        Ok(())
+    }
+
+    fn check(&self, console: &mut Console) -> Outcome<()> {
         let mut printed = Printed::default();
-        parallel::map_in_order(
-            &self.programs,
-            self.options.jobs(),
-            |program| query.rows(program, TextOrJson::Human),
-            |rows| printed.print(rows?, console),
-        )
+        for program in &self.programs {
+            let found = program.analysis.diagnostics();
+            printed.print(
+                found.iter().map(|each| check::piece(program, each, diagnostics::short(each))).collect(),
+                console,
+            )?;
+        }
+        Ok(())
     }
 
     /// The program whose root file `text` mentions, or the only one.
@@ -204,12 +211,12 @@ impl Repl {
 
     fn show_rules(&self, name: &str, console: &mut Console) -> Outcome<()> {
         let sets: Vec<_> = self.languages.iter().map(|language| self.rulebook.rules_for(language)).collect();
-        let programs: Vec<_> = sets.iter().map(|set| &set.program).collect();
+        let programs: Vec<_> = self.languages.iter().copied().zip(sets.iter().map(|set| &set.program)).collect();
         if name.is_empty() {
             return Ok(console.print(&output::rules::reference(&programs))?);
         }
         let mut shown: Vec<String> = Vec::new();
-        for program in programs {
+        for (_, program) in programs {
             for rule in
                 program.rules.iter().filter(|rule| rule.name == name || program[rule.head.relation].name == name)
             {

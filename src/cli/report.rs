@@ -1,6 +1,6 @@
 //! `resolve report`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::arguments::Options;
 use super::console::Console;
@@ -20,24 +20,23 @@ pub struct Arguments {
     #[arg(long, short, value_name = "PAGE.html")]
     output: Option<PathBuf>,
 
-    /// Replace a file that is not a page
+    /// Replace a file that resolve did not write, or that has been changed since
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let session = Session::open(std::slice::from_ref(&arguments.file), options)?;
+    let session = Session::open(std::slice::from_ref(&arguments.file), options)?.showing_diagnostics();
     let Some(program) = session.only_program(&Goals::symbols(), console)? else { return Ok(Verdict::Incomplete) };
     let language = Language::named(program.language).ok_or("a report needs source text".to_string())?;
     let page = report::render(&program.analysis, language)?;
-    match &arguments.output {
+    match arguments.output.as_deref().filter(|path| *path != Path::new("-")) {
         None => console.print(&page)?,
         Some(path) => {
-            let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
-            let destination = Destination::prepare(path, Shape::Page, arguments.force || is_page)?;
-            std::fs::write(destination.path(), page)
-                .and_then(|()| destination.commit())
-                .map_err(|error| Destination::failure(path, &error))?;
+            let inputs = session.files_read();
+            let destination = Destination::prepare(path, Shape::Page, arguments.force, &inputs)?;
+            std::fs::write(destination.draft(), page).map_err(|error| destination.failure(error))?;
+            destination.commit(&inputs)?;
         }
     }
     session.release(program);

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 
 use super::inputs::Input;
 use super::parallel;
-use crate::languages::{LANGUAGES, Language, Workspace};
+use crate::languages::{Language, Workspace};
 
 pub fn choose(inputs: Vec<Input>, chosen: Option<&'static Language>, workspace: &Workspace, jobs: usize) -> Vec<Input> {
-    let language =
-        |input: &Input| chosen.or_else(|| LANGUAGES.iter().copied().find(|language| language.claims(&input.path)));
+    let language = |input: &Input| chosen.or_else(|| Language::claiming(&input.path));
     let importers: Vec<(usize, &Input)> = inputs
         .iter()
         .enumerate()

@@ -10,7 +10,7 @@ use crate::rules::CORE;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// List each relation and rule with its sentence, in Markdown
+    /// List the kinds, and each relation and rule with its sentence, in Markdown
     #[arg(long)]
     list: bool,
 
@@ -24,11 +24,10 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     languages.extend(LANGUAGES.iter().filter(|_| arguments.all).map(|language| language.name));
     let rulebook = Rulebook::new(options, &[], &languages)?;
     let sets: Vec<_> = languages.iter().map(|language| rulebook.rules_for(language)).collect();
-    let programs: Vec<_> = sets.iter().map(|set| &set.program).collect();
-    console.print(&if arguments.list {
-        output::rules::reference(&programs)
-    } else {
-        output::rules::editable(programs[0])
-    })?;
+    let programs: Vec<_> = languages.into_iter().zip(sets.iter().map(|set| &set.program)).collect();
+    console.notes(&rulebook.notes);
+    let text =
+        if arguments.list { output::rules::reference(&programs) } else { output::rules::editable(programs[0].1) };
+    console.print(&text)?;
     Ok(Verdict::Clean)
 }

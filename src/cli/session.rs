@@ -3,20 +3,21 @@
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::arguments::Options;
 use super::console::Console;
-use super::disk::{self, Disk};
-use super::inputs::{Input, Inputs};
+use super::disk::{self, Disk, Watched};
+use super::inputs::{Input, Inputs, Reason, Unread};
+use super::printed::Printed;
 use super::profile::Profile;
 use super::rulebook::Rulebook;
 use super::{Outcome, Verdict, parallel, roots};
 use crate::analysis::{Analysis, Goals, counted};
 use crate::facts::Facts;
 use crate::languages::{LANGUAGES, Language, Settings, Unknown, Workspace};
-use crate::source::{Files, Overlay};
+use crate::source::{Files, Overlay, Place};
 
 /// A program that has been analysed.
 #[derive(Clone)]
@@ -37,11 +38,6 @@ enum Unit {
     Facts(&'static str, Arc<Facts>),
 }
 
-enum Skip {
-    Unsupported(&'static str),
-    Failed(String),
-}
-
 pub struct Session {
     pub rulebook: Rulebook,
     /// The rule sets that the inputs may need.
@@ -50,7 +46,13 @@ pub struct Session {
     pub options: Options,
     pub lints: Arc<[String]>,
     units: Vec<Unit>,
-    inputs: Inputs,
+    has_ignored: bool,
+    /// What the user should be told before any results.
+    notes: Vec<String>,
+    unread: Mutex<Vec<Unread>>,
+    watched: Arc<Watched>,
+    /// Whether the command prints diagnostics, so that syntax errors need no note.
+    shows_diagnostics: bool,
     profile: Option<Profile>,
 }
 
@@ -71,8 +73,9 @@ impl Session {
 
     pub fn over(files: Arc<dyn Files>, mut inputs: Inputs, options: &Options) -> Outcome<Self> {
         let chosen = options.lang.as_deref().and_then(Language::named);
+        let watched = Arc::new(Watched::over(files));
         let workspace = Workspace::new(
-            files,
+            watched.clone(),
             Settings { has_spare_core: inputs.files.len() < options.jobs(), ..options.settings() },
         )?;
         let may_be_met = |language: &&Language| match chosen {
@@ -81,15 +84,9 @@ impl Session {
         };
         let mut languages: Vec<&'static str> =
             LANGUAGES.iter().copied().filter(may_be_met).map(|language| language.name).collect();
-        // Which dialects are present matters only to edited rules, and finding out means reading the files.
-        if chosen.is_none() && languages.len() > 1 && options.edits_rules() {
-            let has_dialects = |path: &Path| LANGUAGES.iter().filter(|language| language.claims(path)).count() > 1;
-            let language = |input: &Input| match has_dialects(&input.path) {
-                true => Language::of(&*workspace.files.read(&input.path).ok()?).ok(),
-                false => LANGUAGES.iter().copied().find(|language| language.claims(&input.path)),
-            };
-            let met: HashSet<&str> = inputs.files.iter().filter_map(language).map(|language| language.name).collect();
-            languages.retain(|name| met.contains(name));
+        // Which dialects are present matters only to users' rules, and finding out means reading the files.
+        if chosen.is_none() && options.edits_rules() {
+            keep_present(&mut languages, inputs.files.iter(), &workspace);
         }
         let facts_folder =
             options.facts.as_deref().map(|folder| super::facts::Folder::open(folder, chosen)).transpose()?;
@@ -97,12 +94,18 @@ impl Session {
             languages = folder.languages();
         }
         let rulebook = Rulebook::new(options, &[], &languages)?;
+        let mut notes = rulebook.notes.clone();
+        for path in options.rules.iter().chain(&options.only_rules) {
+            watched.note(Path::new(path));
+        }
         let units = match facts_folder {
-            Some(folder) => folder
-                .load(&rulebook)?
-                .into_iter()
-                .map(|(language, facts)| Unit::Facts(language, Arc::new(facts)))
-                .collect(),
+            Some(folder) => {
+                for path in folder.files() {
+                    watched.note(path);
+                }
+                let programs = folder.load(&rulebook, &mut notes)?;
+                programs.into_iter().map(|(language, facts)| Unit::Facts(language, Arc::new(facts))).collect()
+            }
             None => {
                 let files = roots::choose(std::mem::take(&mut inputs.files), chosen, &workspace, options.jobs());
                 workspace.expect(files.iter().map(|input| input.path.as_path()));
@@ -117,30 +120,60 @@ impl Session {
             options: options.clone(),
             lints: options.warn.clone().into(),
             units,
-            inputs,
+            has_ignored: inputs.has_ignored,
+            notes,
+            unread: Mutex::new(inputs.unread),
+            watched,
+            shows_diagnostics: false,
             profile,
         })
     }
 
-    fn analyse(&self, unit: &Unit, goals: &Goals) -> Result<Program, Skip> {
+    /// The rule sets that the inputs do need, without the dialects that were only a possibility.
+    pub fn languages_present(&self) -> Vec<&'static str> {
+        let mut languages = self.languages.clone();
+        if self.options.lang.is_none() && self.options.facts.is_none() {
+            let inputs =
+                self.units.iter().filter_map(|unit| if let Unit::File(input) = unit { Some(input) } else { None });
+            keep_present(&mut languages, inputs, &self.workspace);
+        }
+        languages
+    }
+
+    /// For a command that prints the programs' diagnostics itself.
+    pub fn showing_diagnostics(self) -> Self {
+        Self { shows_diagnostics: true, ..self }
+    }
+
+    /// Every file that has been read so far: sources, imports, rules and facts.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.watched.paths()
+    }
+
+    /// What looks like source and has had no results so far.
+    pub fn unread(&self) -> Vec<Unread> {
+        self.unread.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn analyse(&self, unit: &Unit, goals: &Goals) -> Result<Program, Reason> {
         let started = Instant::now();
         let (language, facts) = match unit {
             Unit::Facts(language, facts) => (*language, facts.clone()),
             Unit::File(Input { path, is_named }) => {
-                let file = self.workspace.files.read(path).map_err(Skip::Failed)?;
+                let file = self.workspace.files.read(path).map_err(Reason::Failed)?;
                 let chosen = self.options.lang.as_deref().and_then(Language::named);
                 let language = chosen.map_or_else(|| Language::of(&file), Ok).map_err(|unknown| match unknown {
-                    Unknown::Unsupported(name) if !is_named => Skip::Unsupported(name),
-                    _ => Skip::Failed(unknown.to_string()),
+                    Unknown::Unsupported(name) if !is_named => Reason::Unsupported(name),
+                    _ => Reason::Failed(unknown.to_string()),
                 })?;
-                (language.name, (language.lower)(&file, &self.workspace).map(Arc::new).map_err(Skip::Failed)?)
+                (language.name, (language.lower)(&file, &self.workspace).map(Arc::new).map_err(Reason::Failed)?)
             }
         };
         let rules = self.rulebook.rules_for(language);
         let lowered = Instant::now();
-        let analysis = Analysis::new(facts, rules, &self.lints, goals).map_err(Skip::Failed)?;
+        let analysis = Analysis::new(facts, rules, &self.lints, goals).map_err(Reason::Failed)?;
         if let Some(profile) = &self.profile {
-            profile.add(&analysis, goals, lowered - started, lowered.elapsed()).map_err(Skip::Failed)?;
+            profile.add(&analysis, goals, lowered - started, lowered.elapsed()).map_err(Reason::Failed)?;
         }
         Ok(Program { language, analysis })
     }
@@ -154,75 +187,72 @@ impl Session {
         work: impl Fn(Program) -> Result<Done, String> + Sync,
         mut consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
     ) -> Outcome {
-        self.rulebook.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
-        for failure in &self.inputs.failures {
-            console.note(&format!("error: {failure}"));
-            console.record(Verdict::Incomplete);
+        console.notes(&self.notes);
+        for unread in self.unread() {
+            report_failure(&unread, console);
         }
-        let mut unsupported = self.inputs.unsupported.clone();
-        let (mut guessed, mut seen, mut read) = (Vec::new(), 0, 0);
         let attempt = |unit: &Unit| {
             let run = || {
-                self.analyse(unit, goals)
-                    .and_then(|program| Ok((program.language, work(program).map_err(Skip::Failed)?)))
+                let program = self.analyse(unit, goals)?;
+                let notes = if self.shows_diagnostics { Vec::new() } else { syntax_notes(&program.analysis) };
+                Ok((program.language, notes, work(program).map_err(Reason::Failed)?))
             };
             catch_unwind(AssertUnwindSafe(run))
-                .unwrap_or_else(|_| Err(Skip::Failed("resolve failed on this file; this is a bug".into())))
+                .unwrap_or_else(|_| Err(Reason::Failed("resolve failed on this file; this is a bug".into())))
         };
+        let (mut guessed, mut noted, mut seen, mut tried) = (Vec::new(), Printed::default(), 0, 0);
         parallel::map_in_order(&self.units, self.options.jobs(), attempt, |outcome| {
-            let name = match &self.units[seen] {
-                Unit::File(input) => input.path.display(),
-                Unit::Facts(..) => self.options.facts.as_deref().unwrap_or(Path::new("")).display(),
+            let path = match &self.units[seen] {
+                Unit::File(input) => &input.path,
+                Unit::Facts(..) => self.options.facts.as_deref().unwrap_or(Path::new("")),
             };
             seen += 1;
             console.show_progress(seen, self.units.len());
-            match outcome {
-                Err(Skip::Unsupported(language)) => *unsupported.entry(language).or_default() += 1,
-                Err(Skip::Failed(reason)) => {
-                    read += 1;
-                    console.note(&format!("error: {name}: {reason}"));
-                    console.record(Verdict::Incomplete);
+            tried += usize::from(!matches!(outcome, Err(Reason::Unsupported(_))));
+            let (language, notes, done) = match outcome {
+                Ok(result) => result,
+                Err(reason) => {
+                    let unread = Unread { path: path.to_path_buf(), reason };
+                    report_failure(&unread, console);
+                    self.unread.lock().unwrap_or_else(PoisonError::into_inner).push(unread);
+                    return Ok(());
                 }
-                Ok((language, done)) => {
-                    read += 1;
-                    if self.options.lang.is_none()
-                        && self.options.facts.is_none()
-                        && Language::named(language).is_some_and(Language::is_guessed)
-                    {
-                        guessed.push(name.to_string());
-                    }
-                    return consume(done, console);
-                }
+            };
+            let is_chosen = self.options.lang.is_some() || self.options.facts.is_some();
+            if !is_chosen && Language::named(language).is_some_and(Language::is_guessed) {
+                guessed.push(path.display().to_string());
             }
-            Ok(())
+            for note in notes.iter().filter(|note| noted.is_new(Some(note))) {
+                console.note(note);
+            }
+            consume(done, console)
         })?;
         if !guessed.is_empty() {
             console.note(&format!("note: read as Stanford Decaf (--lang chooses the dialect): {}", guessed.join(", ")));
         }
-        if !unsupported.is_empty() {
-            let counts: Vec<String> =
-                unsupported.iter().map(|(name, &count)| format!("{} in {name}", counted(count, "file"))).collect();
-            console.note(&format!("note: not supported, so not read: {}", counts.join(", ")));
+        console.notes(&Unread::notes(&self.unread()));
+        if let Some(profile) = &self.profile {
+            console.note(profile.table().trim_end());
         }
-        self.profile.iter().for_each(|profile| console.note(profile.table().trim_end()));
-        if read == 0 {
-            return Err("found no source file to read".to_string().into());
+        if tried == 0 {
+            let hint = "; hidden folders, node_modules and what .gitignore lists are read only if they are named";
+            return Err(format!("found no source file to read{}", if self.has_ignored { hint } else { "" }).into());
         }
         Ok(console.verdict)
     }
 
     /// Each program in turn, with nothing printed.
-    pub fn programs(&self, goals: &Goals) -> Vec<Result<Program, String>> {
-        let reason = |skip| match skip {
-            Skip::Unsupported(name) => Unknown::Unsupported(name).to_string(),
-            Skip::Failed(reason) => reason,
-        };
-        self.units.iter().map(|unit| self.analyse(unit, goals).map_err(reason)).collect()
+    pub fn programs(&self, goals: &Goals) -> Result<Vec<Program>, String> {
+        self.units.iter().map(|unit| self.analyse(unit, goals).map_err(|reason| reason.to_string())).collect()
+    }
+
+    pub fn has_one_program(&self) -> bool {
+        self.units.len() == 1
     }
 
     /// Frees a program, unless it is the only one: then the process is about to end, which is quicker.
     pub fn release(&self, program: Program) {
-        if self.units.len() == 1 {
+        if self.has_one_program() {
             std::mem::forget(program);
         }
     }
@@ -241,24 +271,42 @@ impl Session {
     }
 }
 
-/// Text to print, which for a file that several programs import is printed only the first time.
-pub struct Piece {
-    pub key: Option<String>,
-    pub text: String,
+fn report_failure(Unread { path, reason }: &Unread, console: &mut Console) {
+    if matches!(reason, Reason::Failed(_)) {
+        console.note(&format!("error: {}: {reason}", path.display()));
+        console.record(Verdict::Incomplete);
+    }
 }
 
-#[derive(Default)]
-pub struct Printed(HashSet<String>);
-
-impl Printed {
-    pub fn is_new(&mut self, key: Option<String>) -> bool {
-        key.is_none_or(|key| self.0.insert(key))
+/// A line for each file that has syntax errors.
+fn syntax_notes(analysis: &Analysis) -> Vec<String> {
+    let mut errors = analysis.syntax_errors();
+    errors.sort_by(|a, b| a.place.cmp(&b.place));
+    let mut notes = Vec::new();
+    for of_file in errors.chunk_by(|a, b| a.place.file == b.place.file) {
+        let (count, first) = (counted(of_file.len(), "syntax error"), &of_file[0]);
+        let Place { file, line, column, .. } = &first.place;
+        notes.push(format!(
+            "note: {file} has {count}, so its results may be wrong; at {line}:{column}, {}",
+            first.message
+        ));
     }
+    notes
+}
 
-    pub fn print(&mut self, pieces: Vec<Piece>, console: &mut Console) -> Outcome<()> {
-        pieces
-            .into_iter()
-            .filter_map(|piece| self.is_new(piece.key).then_some(piece.text))
-            .try_for_each(|text| Ok(console.print(&text)?))
+fn keep_present<'a>(languages: &mut Vec<&'static str>, inputs: impl Iterator<Item = &'a Input>, workspace: &Workspace) {
+    let mut met = HashSet::new();
+    for Input { path, .. } in inputs {
+        let mut possible = LANGUAGES.iter().filter(|language| language.claims(path)).map(|language| language.name);
+        if possible.clone().count() == 1 {
+            met.extend(possible);
+        } else if possible.any(|name| !met.contains(name))
+            && let Ok(file) = workspace.files.read(path)
+        {
+            met.extend(Language::of(&file).map(|language| language.name));
+        }
+    }
+    if !met.is_empty() {
+        languages.retain(|name| met.contains(name));
     }
 }

@@ -9,8 +9,7 @@ use super::console::Console;
 use super::explain::{Position, split_target};
 use super::session::Session;
 use super::{Outcome, Verdict};
-use crate::analysis::{Analysis, Goals, SymbolTable};
-use crate::facts::relations::OVERLOAD;
+use crate::analysis::{Analysis, Goals, SymbolTable, reference};
 use crate::output::symbols::View;
 use crate::output::trace::{self, Structure};
 
@@ -49,7 +48,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         return Err("only the whole table can be drawn as a graph".to_string().into());
     }
     let session = Session::open(arguments.file.as_slice(), options)?;
-    let Some(program) = session.only_program(&Goals::symbols().and(&[OVERLOAD.name]), console)? else {
+    let Some(program) = session.only_program(&Goals::symbols(), console)? else {
         return Ok(Verdict::Incomplete);
     };
     let (analysis, style, as_json) = (&program.analysis, console.style, arguments.format == Format::Json);
@@ -62,6 +61,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
             if options.edits_rules() {
                 console.note("note: a trace follows the language as it is built in, and not edited rules");
             }
+            reference::check(analysis).map_err(|reason| format!("these facts cannot be traced: {reason}"))?;
             trace::render(analysis, program.language, structure, as_json, style)
         }
         (_, Some(at), _) => view.visible(&analysis.visible_at(offset_of(at, analysis)?)?, as_json, style),

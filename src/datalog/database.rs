@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Value;
-use super::program::{Program, RelationId, Term};
+use super::program::{Premise, Program, RelationId, Rule, Term};
 use super::storage::Version;
 use super::table::Table;
 
@@ -38,9 +38,7 @@ impl Database {
 
     /// Replaces a relation's facts, and forgets all that was derived from them.
     pub fn set_facts(&mut self, program: &Program, relation: RelationId, cells: Vec<Value>) {
-        let mut stale = vec![false; self.tables.len()];
-        stale[relation.0] = true;
-        program.mark_dependents(&mut stale);
+        let stale = program.dependents(relation);
         self.tables[relation.0] = Arc::new(Table::of_facts(program[relation].columns.len(), cells));
         for id in program.relation_ids().filter(|&id| stale[id.0] && !program[id].rules.is_empty()) {
             self.tables[id.0] = Arc::new(self[id].facts_only());
@@ -56,21 +54,72 @@ impl Database {
         }
     }
 
-    /// Marks as complete, and returns, the relations that must be derived before `goals` can be read.
-    pub fn claim_work(&mut self, program: &Program, goals: impl IntoIterator<Item = RelationId>) -> Vec<bool> {
-        let mut needed = vec![false; self.tables.len()];
-        let mut pending: Vec<RelationId> = goals.into_iter().collect();
-        while let Some(relation) = pending.pop() {
-            if !std::mem::replace(&mut self.complete[relation.0], true) {
-                needed[relation.0] = true;
-                pending.extend(program.inputs_of(relation));
+    pub fn is_complete(&self, relation: RelationId) -> bool {
+        self.complete[relation.0]
+    }
+
+    /// Completes `goals`, by calling `run` on each stratum that they need, after those that it needs in turn.
+    ///
+    /// A rule needs nothing more once a premise is known to have no row. So a lint that is off costs nothing,
+    /// however dear the relations that it would read.
+    pub fn complete<Error>(
+        &mut self,
+        program: &Program,
+        goals: &[RelationId],
+        mut run: impl FnMut(&mut Self, usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        // Each entry is a relation, and how many rules of its stratum have all that they need.
+        let mut pending: Vec<(RelationId, usize)> = goals.iter().map(|&goal| (goal, 0)).collect();
+        while let Some((relation, mut ready)) = pending.pop() {
+            if self.complete[relation.0] {
+                continue;
+            }
+            let index = program[relation].stratum;
+            let stratum = &program.strata[index];
+            let mut lacking = None;
+            while lacking.is_none() && ready < stratum.rules.len() {
+                lacking = self.lacking_input(program, &program[stratum.rules[ready]]);
+                ready += usize::from(lacking.is_none());
+            }
+            if let Some(input) = lacking {
+                pending.extend([(relation, ready), (input, 0)]);
+                continue;
+            }
+            run(self, index)?;
+            for relation in &stratum.relations {
+                self.complete[relation.0] = true;
             }
         }
-        needed
+        Ok(())
+    }
+
+    /// The first relation that a rule reads and that must still be derived, unless the rule cannot apply.
+    fn lacking_input(&self, program: &Program, rule: &Rule) -> Option<RelationId> {
+        let stratum = program[rule.head.relation].stratum;
+        let mut lacking = None;
+        for premise in &rule.body {
+            let Some(atom) = premise.atom() else { continue };
+            if program[atom.relation].stratum == stratum {
+                continue;
+            }
+            if !self.complete[atom.relation.0] {
+                lacking = lacking.or(Some(atom.relation));
+            } else if matches!(premise, Premise::Holds(_)) {
+                let table = &self[atom.relation];
+                let is_unmatched = match atom.terms[..] {
+                    [Term::Constant(constant)] => !table.cells().contains(&self.constants[constant.0]),
+                    _ => table.len() == 0,
+                };
+                if is_unmatched {
+                    return None;
+                }
+            }
+        }
+        lacking
     }
 
     /// Moves `cells` into a relation, and returns how many rows were new.
-    pub(super) fn add_derived(&mut self, relation: RelationId, cells: &mut Vec<Value>) -> u32 {
+    pub fn add_derived(&mut self, relation: RelationId, cells: &mut Vec<Value>) -> u32 {
         let before = self[relation].len();
         if !cells.is_empty() {
             Arc::make_mut(&mut self.tables[relation.0]).add_derived(cells);

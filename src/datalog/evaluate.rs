@@ -59,32 +59,33 @@ impl Evaluator {
         })
     }
 
-    /// Derives the relations marked in `needed`. `costs`, if it is not empty, has an entry for each rule.
+    /// Derives `goals`. `costs`, if it is not empty, has an entry for each rule.
     pub fn run(
         &self,
         program: &Program,
         database: &mut Database,
-        needed: &[bool],
+        goals: &[RelationId],
         costs: &mut [RuleCost],
     ) -> Result<(), Runaway> {
         let mut run = Run {
             program,
             registers: join::registers(database),
-            database,
             windows: Vec::new(),
             derived: Vec::new(),
             tuples_left: self.budget,
             fuel: self.budget.saturating_mul(VISITS_PER_TUPLE),
         };
         let mut fresh = vec![0..0; program.relations.len()];
-        for stratum in program.strata.iter().filter(|stratum| needed[stratum.relations[0].0]) {
+        database.complete(program, goals, |database, stratum| {
+            let stratum = &program.strata[stratum];
             for round in 0.. {
-                for &id in stratum.relations.iter().flat_map(|&relation| &program[relation].rules) {
-                    for variant in
-                        self.variants(program, id).iter().filter(|variant| variant.fresh.is_some() == (round > 0))
-                    {
+                for &id in &stratum.rules {
+                    for variant in self.variants(program, id) {
+                        if variant.fresh.is_some() != (round > 0) {
+                            continue;
+                        }
                         let started = (!costs.is_empty()).then(Instant::now);
-                        let tuples = run.apply(id, variant, &fresh)?;
+                        let tuples = run.apply(database, id, variant, &fresh)?;
                         if let Some(started) = started {
                             costs[id.0].time += started.elapsed();
                             costs[id.0].tuples += tuples.unwrap_or(0);
@@ -93,20 +94,19 @@ impl Evaluator {
                     }
                 }
                 for &relation in &stratum.relations {
-                    fresh[relation.0] = fresh[relation.0].end..run.database[relation].len();
+                    fresh[relation.0] = fresh[relation.0].end..database[relation].len();
                 }
                 if stratum.relations.iter().all(|relation| fresh[relation.0].is_empty()) {
                     break;
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
 struct Run<'a> {
     program: &'a Program,
-    database: &'a mut Database,
     registers: Vec<Value>,
     windows: Vec<Range<u32>>,
     derived: Vec<Value>,
@@ -116,10 +116,16 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Runs one variant and returns how many rows were new; `None` if its body never held.
-    fn apply(&mut self, id: RuleId, variant: &Variant, fresh: &[Range<u32>]) -> Result<Option<u64>, Runaway> {
+    fn apply(
+        &mut self,
+        database: &mut Database,
+        id: RuleId,
+        variant: &Variant,
+        fresh: &[Range<u32>],
+    ) -> Result<Option<u64>, Runaway> {
         let rule = &self.program[id];
         self.windows.clear();
-        self.windows.extend(join::whole_windows(self.database, rule));
+        self.windows.extend(join::whole_windows(database, rule));
         if let Some(premise) = variant.fresh
             && let Some(atom) = rule.body[premise].atom()
         {
@@ -134,7 +140,7 @@ impl Run<'_> {
             .zip(rule.head.terms.iter().filter_map(|&term| join::register(term)))
             .for_each(|(slot, register)| *slot = register);
         let (derived, room) = (&mut self.derived, (self.tuples_left as usize).saturating_mul(arity));
-        let mut join = Join::new(self.database, &mut self.registers, &self.windows);
+        let mut join = Join::new(database, &mut self.registers, &self.windows);
         join.fuel = self.fuel;
         let outcome = join.run(&variant.operations, &mut |join| {
             derived.extend(head[..arity].iter().map(|&register| join.registers[register]));
@@ -147,7 +153,7 @@ impl Run<'_> {
         if derived.is_empty() {
             return Ok(None);
         }
-        let added = u64::from(self.database.add_derived(rule.head.relation, derived));
+        let added = u64::from(database.add_derived(rule.head.relation, derived));
         self.tuples_left -= added;
         Ok(Some(added))
     }

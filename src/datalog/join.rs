@@ -133,11 +133,11 @@ impl<'a> Join<'a> {
             Action::Aggregate { lookup, aggregator, result, is_bound } => {
                 let (table, rows) = self.look_up(lookup, premise);
                 let mut visited = 0;
-                let rows = rows.inspect(|_| visited += 1);
+                let rows = rows.inspect(|_| visited += 1).filter(|&row| aggregator.admits(table.row(row)));
                 let outcome = match *aggregator {
                     Aggregator::Count => Some((rows.count() as Value, 0)),
-                    Aggregator::Min { column } => rows.map(|row| (table.row(row)[column], row)).min(),
-                    Aggregator::Max { column } => rows.map(|row| (table.row(row)[column], row)).max(),
+                    Aggregator::Min { column, .. } => rows.map(|row| (table.row(row)[column], row)).min(),
+                    Aggregator::Max { column, .. } => rows.map(|row| (table.row(row)[column], row)).max(),
                 };
                 self.spend(visited)?;
                 let outcome = outcome.filter(|(value, _)| !is_bound || self.registers[*result] == *value);

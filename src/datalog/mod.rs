@@ -7,11 +7,13 @@ mod join;
 pub mod program;
 mod proof;
 pub mod storage;
+mod stream;
 mod table;
 
 pub use database::Database;
 pub use evaluate::{Evaluator, RuleCost, Runaway, VISITS_PER_TUPLE};
 pub use proof::{Failure, Inference, Prover, Tuple};
+pub use stream::{Stream, compare_rows};
 pub use table::Table;
 
 /// One cell of a table. Its column's type says whether it is a node, a text or a number.

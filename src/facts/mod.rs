@@ -1,11 +1,13 @@
 //! What lowering produces: a program's base relations, with the place of each node and the text of each name.
 
+mod faults;
 mod ids;
 mod recorder;
 mod texts;
 
 use std::sync::Arc;
 
+pub use faults::{LEXER, PARSER};
 pub use ids::*;
 pub use recorder::Recorder;
 pub use texts::Texts;
@@ -13,7 +15,6 @@ pub use texts::Texts;
 use crate::datalog::Table;
 use crate::datalog::program::ColumnType;
 use crate::source::{Place, SourceFile, Span};
-use crate::syntax::{Damage, SyntaxError};
 
 /// A handle for each relation in `rules/`, and a constant on [`Kind`] for each word that they quote.
 #[allow(dead_code, reason = "Rust reads and writes only some of them")]
@@ -50,8 +51,8 @@ impl Site {
 #[derive(Debug)]
 pub struct ProgramFile {
     pub source: Arc<SourceFile>,
-    pub syntax_errors: Vec<SyntaxError>,
-    pub damage: Damage,
+    /// Whether it was parsed in two halves, side by side.
+    pub was_split: bool,
 }
 
 #[derive(Debug)]
@@ -105,8 +106,9 @@ impl Facts {
         site.span.start < site.span.end
     }
 
-    pub fn is_damaged(&self, node: impl Into<Node> + Copy) -> bool {
-        self.file_of(node).is_some_and(|file| file.damage.covers(self.site(node).span.start))
+    /// The rows that the front end gave a relation, whatever rules are in force.
+    pub fn rows<Columns: Row>(&self, handle: Handle<Columns>) -> impl Iterator<Item = Columns> {
+        self.table(handle.slot).into_iter().flat_map(|table| table.rows().map(Columns::read))
     }
 
     /// The use or written declaration whose name covers an offset in the root file.

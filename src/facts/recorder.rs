@@ -7,18 +7,21 @@ use super::relations::*;
 use super::*;
 use crate::datalog::Value;
 use crate::datalog::program::Relation;
+use crate::syntax::{Damage, SyntaxError, Tree};
 
 /// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
 const MAX_UNCHECKED_DEPTH: usize = 4 * MAX_DEPTH;
 
 pub struct Recorder {
     files: Vec<ProgramFile>,
+    /// For each file.
+    pub(super) faults: Vec<(Vec<SyntaxError>, Damage)>,
     /// The file that new nodes are in.
     pub file: u32,
     texts: Texts,
-    sites: Vec<Site>,
+    pub(super) sites: Vec<Site>,
     elsewhere: Vec<Place>,
-    cells: Vec<Vec<Value>>,
+    pub(super) cells: Vec<Vec<Value>>,
     /// By name and number of columns.
     custom: BTreeMap<(String, usize), Vec<Value>>,
     too_deep: Option<Scope>,
@@ -29,6 +32,7 @@ impl Default for Recorder {
         let cells = vec![Vec::new(); RELATIONS.len()];
         Self {
             files: Vec::new(),
+            faults: Vec::new(),
             file: 0,
             texts: Texts::new(),
             sites: Vec::new(),
@@ -42,8 +46,8 @@ impl Default for Recorder {
 
 impl Recorder {
     /// Adds a file, and makes it the current one.
-    pub fn enter_file(&mut self, source: &Arc<SourceFile>, syntax_errors: &[SyntaxError], damage: &Damage) {
-        for span in damage.spans() {
+    pub fn enter_file<Syntax, Field>(&mut self, source: &Arc<SourceFile>, tree: &Tree<Syntax, Field>) {
+        for span in tree.damage.spans() {
             let words = source.slice(*span).split(|c: char| !c.is_alphanumeric() && !"_$#-".contains(c));
             // A hyphen is part of a name in some languages and an operator in others.
             for word in words.flat_map(|word| word.split('-').chain([word])).filter(|word| !word.is_empty()) {
@@ -52,15 +56,12 @@ impl Recorder {
             }
         }
         self.file = self.files.len() as u32;
-        self.files.push(ProgramFile {
-            source: source.clone(),
-            syntax_errors: syntax_errors.to_vec(),
-            damage: damage.clone(),
-        });
+        self.files.push(ProgramFile { source: source.clone(), was_split: tree.was_split });
+        self.faults.push((tree.errors.clone(), tree.damage.clone()));
     }
 
     pub fn syntax_error(&mut self, error: SyntaxError) {
-        self.files[self.file as usize].syntax_errors.push(error);
+        self.faults[self.file as usize].0.push(error);
     }
 
     #[inline]
@@ -126,6 +127,11 @@ impl Recorder {
         let node = Node(self.node(node_type, kind, name, span, span));
         self.site(node).file = Site::ELSEWHERE;
         node
+    }
+
+    /// The place of a node that [`Self::node_elsewhere`] made.
+    pub fn place_elsewhere(&self, node: impl Into<Node>) -> &Place {
+        &self.elsewhere[self.sites[node.into().0 as usize].span.start as usize]
     }
 
     /// A scope that does not count towards the limit on nesting, as it cannot be directly inside its like.
@@ -196,20 +202,21 @@ impl Recorder {
     }
 
     /// Fails with the reason if the program is past a limit.
-    pub fn finish(self) -> Result<Facts, String> {
+    pub fn finish(mut self) -> Result<Facts, String> {
+        if self.too_deep.is_none() {
+            self.record_faults();
+        }
         // Lowering records a row about a node once, with the node. It may record any other row often.
         self.freeze(|columns| !columns.iter().any(|column| column.is_node()))
     }
 
     /// As [`Self::finish`], for facts that no lowering vouches for.
     pub fn finish_unchecked(mut self) -> Result<Facts, String> {
+        self.check_types()?;
         let mut outer_of = vec![None; self.sites.len()];
         for (outer, inner) in self.rows(ENCLOSES) {
             if outer_of[inner.0 as usize].replace(outer).is_some_and(|other| other != outer) {
-                return Err(format!(
-                    "two scopes enclose {}",
-                    self.elsewhere[self.sites[inner.0 as usize].span.start as usize]
-                ));
+                return Err(format!("two scopes enclose {}", self.place_elsewhere(inner)));
             }
         }
         let depth = |scope: Scope| {
@@ -218,6 +225,19 @@ impl Recorder {
         self.too_deep =
             self.rows(ENCLOSES).into_iter().map(|(_, inner)| inner).find(|&scope| depth(scope) > MAX_UNCHECKED_DEPTH);
         self.freeze(|_| true).map_err(|reason| reason + ", or enclose one another")
+    }
+
+    /// Every view takes a column at its word about what sort of node it holds.
+    fn check_types(&self) -> Result<(), String> {
+        for (cells, (name, columns)) in self.cells.iter().zip(RELATIONS) {
+            for (&cell, column) in cells.iter().zip(columns.iter().cycle()) {
+                if column.is_node() && !column.includes(self.sites[cell as usize].node_type) {
+                    let place = self.place_elsewhere(Node(cell));
+                    return Err(format!("`{name}` needs a {} where it has {place}, which is not one", column.name()));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn freeze(self, may_repeat: impl Fn(&[ColumnType]) -> bool) -> Result<Facts, String> {

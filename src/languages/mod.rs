@@ -34,8 +34,25 @@ pub struct Language {
 pub static LANGUAGES: &[&Language] =
     &[&decaf::CPTR, &decaf::STANFORD, &javascript::JAVASCRIPT, &inger::INGER, &otil::OTIL];
 
-/// Source that is near enough to a supported language for a user to expect that it was read.
-const UNSUPPORTED: &[(&str, &[&str])] = &[("TypeScript", &["ts", "tsx", "mts", "cts"]), (decaf::MIT, &["dcf"])];
+/// Source that a user might expect to have been read.
+const UNSUPPORTED: &[(&str, &[&str])] = &[
+    ("TypeScript", &["ts", "tsx", "mts", "cts"]),
+    (decaf::MIT, &["dcf"]),
+    ("Vue", &["vue"]),
+    ("Svelte", &["svelte"]),
+    ("Astro", &["astro"]),
+    ("HTML", &["html", "htm"]),
+    ("MDX", &["mdx"]),
+    ("CoffeeScript", &["coffee"]),
+    ("Python", &["py", "pyi", "pyw"]),
+    ("Java", &["java"]),
+    ("C or C++", &["c", "h", "cc", "cpp", "cxx", "hpp"]),
+    ("C#", &["cs"]),
+    ("Go", &["go"]),
+    ("PHP", &["php"]),
+    ("Ruby", &["rb"]),
+    ("Rust", &["rs"]),
+];
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
@@ -50,6 +67,11 @@ impl Language {
         has_extension(path, self.extensions)
     }
 
+    /// The first language that has a path's extension.
+    pub fn claiming(path: &Path) -> Option<&'static Language> {
+        LANGUAGES.iter().copied().find(|language| language.claims(path))
+    }
+
     /// The name of the unsupported language that a path's extension belongs to.
     pub fn unsupported(path: &Path) -> Option<&'static str> {
         UNSUPPORTED.iter().find(|(_, extensions)| has_extension(path, extensions)).map(|(name, _)| *name)
@@ -57,7 +79,7 @@ impl Language {
 
     /// The language of a file, by its extension and, among dialects, by its text.
     pub fn of(file: &SourceFile) -> Result<&'static Language, Unknown> {
-        match LANGUAGES.iter().find(|language| language.claims(&file.path)) {
+        match Self::claiming(&file.path) {
             Some(language) if language.name == decaf::CPTR.name => {
                 decaf::dialect_of(&file.text).ok_or(Unknown::Unsupported(decaf::MIT))
             }

@@ -1,11 +1,15 @@
 //! The answers to a query, and why it has them or has none.
 
-use serde_json::{Map, json};
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use super::{Style, json, proof, say, tab_separated_field};
 use crate::analysis::{Absence, Analysis, Line, Words};
-use crate::datalog::Value;
-use crate::datalog::program::{Column, Program, RelationId};
+use crate::datalog::program::{Column, ColumnType, Program, RelationId};
+use crate::datalog::{Stream, VISITS_PER_TUPLE, Value, compare_rows};
+use crate::facts::Name;
 
 pub fn relation(program: &Program) -> RelationId {
     program.relation_named(Program::ANSWER).expect("the rules were given a query")
@@ -15,46 +19,60 @@ pub fn header(program: &Program) -> String {
     program[relation(program)].columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>().join("\t") + "\n"
 }
 
-/// In the order of the text, whichever engine derived them.
+/// Nodes go by the order of the text, and texts by their spelling, whichever engine derived them.
+fn compare(analysis: &Analysis, column_type: ColumnType, left: Value, right: Value) -> Ordering {
+    if column_type.is_text() { analysis.text(Name(left)).cmp(analysis.text(Name(right))) } else { left.cmp(&right) }
+}
+
 pub fn sorted_rows(analysis: &Analysis, relation: RelationId) -> Vec<&[Value]> {
     let columns = &analysis.program()[relation].columns;
-    let mut rows: Vec<&[Value]> = analysis.database[relation].rows().collect();
+    let mut rows: Vec<&[Value]> = analysis.table(relation).rows().collect();
     rows.sort_unstable_by(|left, right| {
-        let difference = left.iter().zip(*right).zip(columns).find(|((left, right), _)| left != right);
-        difference.map_or(std::cmp::Ordering::Equal, |((&left, &right), column)| match column.column_type.is_text() {
-            true => analysis.text(crate::facts::Name(left)).cmp(analysis.text(crate::facts::Name(right))),
-            false => left.cmp(&right),
-        })
+        compare_rows(columns, left, right, |kind, left, right| compare(analysis, kind, left, right))
     });
     rows
 }
 
-/// A line for each answer.
-pub fn lines(analysis: &Analysis, as_json: bool) -> Vec<String> {
-    let relation = relation(analysis.program());
-    let line = |row: &[Value]| {
-        let cells = row.iter().zip(&analysis.program()[relation].columns);
-        if as_json {
-            return json::line(&Map::from_iter(cells.map(|(&value, Column { name, column_type })| {
-                (name.clone(), json!(json::cell(analysis, value, *column_type)))
-            })));
-        }
-        cells
-            .map(|(&value, column)| tab_separated_field(&analysis.plain(value, column.column_type)).into_owned())
-            .collect::<Vec<_>>()
-            .join("\t")
-            + "\n"
-    };
-    sorted_rows(analysis, relation).into_iter().map(line).collect()
+/// The query's answers, at most `batch` at a time. All that it reads must have been derived.
+pub fn stream(analysis: &Analysis, batch: usize) -> Stream<'_, impl Fn(ColumnType, Value, Value) -> Ordering> {
+    let (program, fuel) = (analysis.program(), analysis.rules.budget.saturating_mul(VISITS_PER_TUPLE));
+    let order = move |column_type, left, right| compare(analysis, column_type, left, right);
+    Stream::new(program, &analysis.database, relation(program), order, batch, fuel)
 }
 
-/// The proof of the query's first answer, or else where it fails.
-pub fn why(analysis: &Analysis, as_json: bool, style: Style) -> String {
+/// Writes answers as lines. Each value is worded once, however many answers hold it.
+pub struct Lines<'a> {
+    analysis: &'a Analysis,
+    as_json: bool,
+    columns: Vec<(&'a Column, FxHashMap<Value, String>)>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(analysis: &'a Analysis, as_json: bool) -> Self {
+        let columns = &analysis.program()[relation(analysis.program())].columns;
+        Self { analysis, as_json, columns: columns.iter().map(|column| (column, FxHashMap::default())).collect() }
+    }
+
+    pub fn write(&mut self, text: &mut String, row: &[Value]) {
+        let (analysis, as_json) = (self.analysis, self.as_json);
+        let (mut gap, between, end) = if as_json { ("{", ",", "}\n") } else { ("", "\t", "\n") };
+        for ((Column { name, column_type }, worded), &value) in self.columns.iter_mut().zip(row) {
+            let word = || match as_json {
+                true => format!("{}:{}", json::text(name), json::text(&json::cell(analysis, value, *column_type))),
+                false => tab_separated_field(&analysis.plain(value, *column_type)).into_owned(),
+            };
+            text.push_str(std::mem::replace(&mut gap, between));
+            text.push_str(worded.entry(value).or_insert_with(word));
+        }
+        text.push_str(end);
+    }
+}
+
+/// The proof of the query's first answer, or else where it fails. The answer's table holds that one alone, of `count`.
+pub fn why(analysis: &Analysis, count: usize, as_json: bool, style: Style) -> String {
     let (explainer, words) = (analysis.explainer(), Words { analysis, focus: None });
     let relation = relation(analysis.program());
-    let rows = sorted_rows(analysis, relation);
-    let pattern: Vec<Option<Value>> =
-        (0..analysis.program()[relation].columns.len()).map(|column| Some(rows.first()?[column])).collect();
+    let pattern = vec![None; analysis.program()[relation].columns.len()];
     let mut text = String::new();
     let Some(answer) = explainer.prover.matching(relation, &pattern).next() else {
         let mut absence = explainer.absence(relation, &pattern);
@@ -83,10 +101,10 @@ pub fn why(analysis: &Analysis, as_json: bool, style: Style) -> String {
         lines.iter_mut().for_each(|line| line.depth -= 1);
     }
     if as_json {
-        return json::line_with_proof(&json!({ "holds": true, "answers": rows.len() }), &explainer, words, &lines);
+        return json::line_with_proof(&json!({ "holds": true, "answers": count }), &explainer, words, &lines);
     }
     let subject = if is_one_atom { words.tuple(lines[0].relation, &lines[0].values) } else { "the query".into() };
-    let others = if rows.len() > 1 { format!(", as the first of {} answers", rows.len()) } else { String::new() };
+    let others = if count > 1 { format!(", as the first of {count} answers") } else { String::new() };
     say!(text, "{}", style.bold(&format!("{subject} holds{others}")));
     text + &proof::render(&explainer.prover, words, &lines, style)
 }

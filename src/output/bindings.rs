@@ -32,8 +32,16 @@ pub fn write_row(text: &mut String, analysis: &Analysis, binding: &Binding) {
         doubt,
         "\t",
     ]);
-    place(text, binding.declaration().map(Node::from));
-    text.push('\t');
-    place(text, binding.origin);
+    let is_ambiguous = binding.meaning.is_none();
+    for (one, has_several) in [(binding.declaration().map(Node::from), is_ambiguous), (binding.origin, !is_ambiguous)] {
+        let several = if has_several { &binding.candidates[..] } else { &[] };
+        place(text, one.or(several.first().copied()));
+        for &other in several.iter().skip(1) {
+            text.push_str(", ");
+            place(text, Some(other));
+        }
+        text.push('\t');
+    }
+    text.pop();
     say!(text);
 }

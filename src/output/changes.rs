@@ -2,29 +2,40 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Style, diagnostics, json, say};
+use super::{Style, diagnostics, json};
 use crate::analysis::{Analysis, Binding, ChangedDiagnostic, Changes, MovedBinding, counted};
+
+#[derive(Clone, Copy)]
+pub enum Change {
+    Binding,
+    Added,
+    Removed,
+}
+
+impl Change {
+    /// In the order in which they are written.
+    pub fn of_each<'a>(changes: &'a Changes) -> impl Iterator<Item = Self> + 'a {
+        let diagnostics =
+            changes.diagnostics.iter().map(|change| if change.is_added { Self::Added } else { Self::Removed });
+        changes.bindings.iter().map(|_| Self::Binding).chain(diagnostics)
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
     bindings: usize,
     added: usize,
     removed: usize,
-    programs: usize,
+    pub programs: usize,
 }
 
 impl Totals {
-    pub fn of(changes: &Changes) -> Self {
-        let added = changes.diagnostics.iter().filter(|change| change.is_added).count();
-        let programs = usize::from(changes.bindings.len() + changes.diagnostics.len() > 0);
-        Self { bindings: changes.bindings.len(), added, removed: changes.diagnostics.len() - added, programs }
-    }
-
-    pub fn add(&mut self, other: Self) {
-        self.bindings += other.bindings;
-        self.added += other.added;
-        self.removed += other.removed;
-        self.programs += other.programs;
+    pub fn count(&mut self, change: Change) {
+        match change {
+            Change::Binding => self.bindings += 1,
+            Change::Added => self.added += 1,
+            Change::Removed => self.removed += 1,
+        }
     }
 
     pub fn line(self) -> String {
@@ -44,36 +55,31 @@ fn meaning(analysis: &Analysis, binding: &Binding) -> String {
         format!("the {} at {}", words.node(decl, "kind"), words.node(decl, "place"))
     });
     text.extend(binding.origin.map(|origin| format!(" from {}", words.node(origin, "place"))));
+    if !binding.candidates.is_empty() {
+        let places: Vec<String> = binding.candidates.iter().map(|&node| words.node(node, "place")).collect();
+        text += &format!("{} {}", if binding.meaning.is_some() { " from" } else { ", between" }, places.join(" and "));
+    }
     text + if binding.is_uncertain { " (uncertain)" } else { "" }
 }
 
-pub fn human(analysis: &Analysis, changes: &Changes, style: Style) -> String {
-    let mut text = String::new();
+/// A line for each change.
+pub fn human(analysis: &Analysis, changes: &Changes, style: Style) -> Vec<String> {
+    let mut lines = Vec::new();
     let blame = |rule: &str| style.dim(&format!("[{rule}]"));
     for MovedBinding { before, after, rule } in &changes.bindings {
-        let name = analysis.words(before.id).node(before.id, "");
-        say!(
-            text,
-            "{}: {name}: {} -> {}  {}",
-            analysis.facts.place(before.id),
-            meaning(analysis, before),
-            meaning(analysis, after),
-            blame(rule)
-        );
+        let (place, name) = (analysis.facts.place(before.id), analysis.words(before.id).node(before.id, ""));
+        let (before, after) = (meaning(analysis, before), meaning(analysis, after));
+        lines.push(format!("{place}: {name}: {before} -> {after}  {}\n", blame(rule)));
     }
     for ChangedDiagnostic { diagnostic, is_added, rule } in &changes.diagnostics {
-        say!(
-            text,
-            "{} {}  {}",
-            if *is_added { '+' } else { '-' },
-            diagnostics::short(diagnostic).trim_end(),
-            blame(rule)
-        );
+        let sign = if *is_added { '+' } else { '-' };
+        lines.push(format!("{sign} {}  {}\n", diagnostics::short(diagnostic).trim_end(), blame(rule)));
     }
-    text
+    lines
 }
 
-pub fn json_lines(analysis: &Analysis, changes: &Changes) -> String {
+/// A line for each change.
+pub fn json_lines(analysis: &Analysis, changes: &Changes) -> Vec<String> {
     let row = |change: &str, mut object: Json, before: Json, after: Json, rule: &str| {
         (object["change"], object["before"], object["after"], object["rule"]) =
             (change.into(), before, after, rule.into());

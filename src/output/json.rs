@@ -35,6 +35,9 @@ pub struct Binding<'a> {
     /// Whether `with` or `eval` could change the answer when the program runs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub uncertain: bool,
+    /// If edited rules give it several declarations, or several origins, all of those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Place>,
 }
 
 impl<'a> Binding<'a> {
@@ -49,6 +52,7 @@ impl<'a> Binding<'a> {
             kind: binding.declaration().map(|decl| analysis.text(facts.site(decl).kind)),
             origin: binding.origin.map(|origin| facts.place(origin)),
             uncertain: binding.is_uncertain,
+            candidates: binding.candidates.iter().map(|&node| facts.place(node)).collect(),
         }
     }
 }

@@ -19,6 +19,9 @@ pub mod trace;
 
 pub use snippet::Style;
 
+/// Stands near the start of a page or a database. When the file is saved, its digits become a hash of the whole.
+pub const BLANK_SEAL: &str = "resolve-seal:00000000000000000000000000000000";
+
 /// Appends formatted text and a line break to a `String`, which cannot fail.
 macro_rules! say {
     ($text:expr) => { $text.push('\n') };

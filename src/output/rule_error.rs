@@ -1,12 +1,26 @@
-//! A mistake in a rule file, drawn at its place.
+//! Mistakes in rule files, drawn at their places.
 
 use annotate_snippets::Level;
 
 use super::snippet::{Mark, Report, Style};
+use crate::datalog::program::{RuleError, RuleFile};
 use crate::rules::BadRules;
 use crate::source::{SourceFile, Span};
 
-pub fn render(BadRules { error, files }: &BadRules, style: Style) -> String {
+/// A file that is meant for another language would have an error in every rule.
+const MAX_ERRORS: usize = 20;
+
+pub fn render(BadRules { mistakes, files }: &BadRules, style: Style) -> String {
+    let errors = mistakes.errors.iter().take(MAX_ERRORS).map(|error| draw(error, Level::ERROR, files, style));
+    let warnings = mistakes.warnings.iter().map(|each| warning(each, files, style));
+    errors.chain(warnings).collect::<Vec<_>>().join("\n")
+}
+
+pub fn warning(warning: &RuleError, files: &[RuleFile], style: Style) -> String {
+    draw(warning, Level::WARNING, files, style)
+}
+
+fn draw(error: &RuleError, level: Level, files: &[RuleFile], style: Style) -> String {
     let sources: Vec<SourceFile> = files.iter().map(|file| SourceFile::new(&file.name, &*file.text)).collect();
     let marks = error.labels.iter().map(|(span, text)| Mark {
         file: &sources[span.file],
@@ -14,5 +28,5 @@ pub fn render(BadRules { error, files }: &BadRules, style: Style) -> String {
         text,
     });
     let footer = error.help.iter().map(|help| (Level::HELP, help.clone())).collect();
-    Report { level: Level::ERROR, code: None, title: &error.message, marks: marks.collect(), footer }.render(style)
+    Report { level, code: None, title: &error.message, marks: marks.collect(), footer }.render(style)
 }

@@ -1,19 +1,22 @@
 //! The rules in force, as a file that can be edited and read back, and as a reference in Markdown.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::say;
-use crate::datalog::program::{Program, Rule};
+use crate::datalog::program::{BUILT_IN_PREFIX, Program, Rule, Span};
 
 pub fn editable(program: &Program) -> String {
-    let mut withdrawn = program.withdrawn.clone();
-    withdrawn.sort();
+    let withdrawn = program.withdrawn.iter().map(|&span| (span, ""));
+    let prefixed = program.hidden_mentions.iter().map(|&span| (Span { end: span.start, ..span }, BUILT_IN_PREFIX));
+    let edits: BTreeSet<(Span, &str)> = withdrawn.chain(prefixed).collect();
     let mut text = String::new();
     for (index, file) in program.files.iter().enumerate() {
         let (mut kept, mut start) = (String::new(), 0);
-        for span in withdrawn.iter().filter(|span| span.file == index) {
-            kept += &file.text[start.min(span.start)..span.start];
-            start = file.text.len() - file.text[span.end..].trim_start().len();
+        for (span, insertion) in edits.iter().filter(|(span, _)| span.file == index) {
+            if start <= span.start {
+                kept.extend([&file.text[start..span.start], insertion]);
+            }
+            start = start.max(file.text.len() - file.text[span.end..].trim_start().len());
         }
         kept += &file.text[start..];
         if !kept.trim().is_empty() {
@@ -33,14 +36,34 @@ fn cell(text: &str) -> String {
     text.replace('|', "\\|")
 }
 
-/// A file that several programs have is listed once.
-pub fn reference(programs: &[&Program]) -> String {
-    let mut text = String::new();
+/// The kinds that each language's facts can hold.
+fn kinds(programs: &[(&str, &Program)]) -> String {
+    let mut rows = String::new();
+    for (language, program) in programs {
+        for relation in &program.relations {
+            let Some(kinds) = relation.kinds.as_ref().filter(|_| relation.rules.is_empty()) else { continue };
+            let kinds: Vec<String> = kinds.iter().map(|kind| format!("`{kind}`")).collect();
+            let list = if kinds.is_empty() { "none".to_string() } else { kinds.join(", ") };
+            say!(rows, "| {language} | `{}` | {list} |", relation.name);
+        }
+    }
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("## Kinds\n\n| Language | Relation | Its kinds |\n|---|---|---|\n{rows}\n")
+    }
+}
+
+/// `programs` are named by their languages. A file that several have is listed once.
+pub fn reference(programs: &[(&str, &Program)]) -> String {
+    let mut text = kinds(programs);
     let mut listed = HashSet::new();
-    for program in programs {
+    for (_, program) in programs {
         for (index, file) in program.files.iter().enumerate().filter(|(_, file)| listed.insert(&file.name)) {
             let mut relations = String::new();
-            for relation in program.relations.iter().filter(|relation| relation.span.file == index) {
+            for relation in
+                program.declared_relations().map(|id| &program[id]).filter(|relation| relation.span.file == index)
+            {
                 let columns: Vec<String> = relation
                     .columns
                     .iter()

@@ -74,6 +74,8 @@ pub struct SourceFile {
     pub text: String,
     /// A UTF-8 byte order mark counts in a place's `byte`, which is then an offset into the file.
     mark_length: u32,
+    /// Whether it was given as text that starts with a mark. An editor that gives one counts it as a character.
+    pub keeps_mark: bool,
     lines: OnceLock<Lines>,
 }
 
@@ -81,7 +83,14 @@ impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         let (path, mut text) = (path.into(), text.into());
         let mark_length = if text.starts_with('\u{feff}') { text.remove(0).len_utf8() as u32 } else { 0 };
-        Self { name: path.to_string_lossy().into(), path, text, mark_length, lines: OnceLock::new() }
+        Self {
+            name: path.to_string_lossy().into(),
+            path,
+            text,
+            mark_length,
+            keeps_mark: mark_length > 0,
+            lines: OnceLock::new(),
+        }
     }
 
     /// Fails with the reason if the bytes are not source text.

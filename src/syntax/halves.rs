@@ -88,7 +88,9 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
             outer[index].span.end += length;
         }
         outer.splice(at..at, inner[1..].iter().map(|entry| shift(entry, run.start)));
-        Some(Tree::intact(outer))
+        let mut tree = Tree::intact(outer);
+        tree.was_split = true;
+        Some(tree)
     }
 
     /// Gives up at the first sign of an error, since the whole file must then be parsed anyway.

@@ -17,6 +17,8 @@ pub struct Tree<Kind, Field> {
     entries: Vec<Entry<Kind, Field>>,
     pub errors: Vec<SyntaxError>,
     pub damage: Damage,
+    /// Whether it was parsed in two halves, side by side.
+    pub was_split: bool,
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
@@ -63,7 +65,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
 
 impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
     pub(super) fn intact(entries: Vec<Entry<Kind, Field>>) -> Self {
-        Self { entries, errors: Vec::new(), damage: Damage::default() }
+        Self { entries, errors: Vec::new(), damage: Damage::default(), was_split: false }
     }
 
     /// Moves every offset, from the text that was parsed to the text that it was made from.

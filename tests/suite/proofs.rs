@@ -42,7 +42,9 @@ impl Checker {
         let id = |cell: &Json| cell.as_str().unwrap().parse::<u64>().unwrap();
         let file = rows("files").next().unwrap();
         let text = folder.text(&[&["rules", "--lang", file["language"].as_str().unwrap()], options].concat());
-        let program = Program::assemble(&[RuleFile { name: "printed".into(), text: text.into() }]).unwrap();
+        let program =
+            Program::assemble(&[RuleFile { name: "printed".into(), text: text.into(), origin: Origin::StandAlone }])
+                .unwrap();
         let names: HashMap<u64, Json> = rows("names").map(|name| (id(&name["id"]), name)).collect();
         let cell = |row: &Json, column: &Column| match (column.column_type, &row[&column.name]) {
             (ColumnType::Number, cell) => Value::Integer(cell.as_u64().unwrap()),
@@ -57,10 +59,8 @@ impl Checker {
                 .map(|row| relation.columns.iter().map(|column| Some(cell(&row, column))).collect())
                 .collect()
         };
-        Self {
-            tables: program.relations.iter().map(|relation| (relation.name.clone(), table(relation))).collect(),
-            program,
-        }
+        let dumped = program.relations.iter().filter(|relation| dump.contains_key(&relation.name));
+        Self { tables: dumped.map(|relation| (relation.name.clone(), table(relation))).collect(), program }
     }
 
     fn matching<'a>(&'a self, relation: &str, pattern: &'a Row) -> impl Iterator<Item = &'a Row> + use<'a> {
@@ -111,13 +111,13 @@ impl Checker {
                     Some(Value::Integer(rows.count() as u64))
                         .filter(|count| *count == Value::Integer(given["count"].as_u64().unwrap())),
                 ),
-                Premise::Aggregate(result, Aggregator::Min { column }, _) => (
+                Premise::Aggregate(result, Aggregator::Min { column, .. }, _) => (
                     result,
                     rows.filter_map(|row| row[*column].clone())
                         .min()
                         .filter(|least| Some(least) == values(given)[*column].as_ref()),
                 ),
-                Premise::Aggregate(result, Aggregator::Max { column }, _) => (
+                Premise::Aggregate(result, Aggregator::Max { column, .. }, _) => (
                     result,
                     rows.filter_map(|row| row[*column].clone())
                         .max()
@@ -149,13 +149,8 @@ impl Checker {
         }
         let id = self.program.relation_named(relation).unwrap();
         let Some(name) = step["rule"].as_str() else {
-            let is_question = relation == "wanted";
             let is_stated = self.program.rows.iter().any(|stated| self.unify(stated, step, &mut Vec::new()));
-            return if self.program[id].rules.is_empty() || is_stated || is_question {
-                Ok(())
-            } else {
-                fail("is not a fact")
-            };
+            return if self.program[id].rules.is_empty() || is_stated { Ok(()) } else { fail("is not a fact") };
         };
         if step["repeated"] == true {
             return if proved.contains(&(relation.into(), row.clone())) {

@@ -89,7 +89,8 @@ impl Folder {
                 fs::read_to_string(path).unwrap().lines().map(str::to_string).collect(),
             )
         };
-        files_under(&self.path().join(output)).into_iter().map(table).collect()
+        let files = files_under(&self.path().join(output)).into_iter();
+        files.filter(|path| !path.ends_with(".resolve-dump")).map(table).collect()
     }
 }
 

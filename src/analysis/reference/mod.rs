@@ -13,6 +13,7 @@ pub use tables::{Key, ListOfTables, SymbolTable, TableOfLists};
 
 use super::Analysis;
 use crate::datalog::program::ColumnType;
+use crate::facts::relations::*;
 use crate::facts::{Decl, Node, Scope, Use};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +49,37 @@ struct Run<'a, Table, Watch> {
     taken: FxHashMap<(Scope, Key), Decl>,
 }
 
-/// Walks a program in order, and calls `watch` after each event.
+/// Says why not, if facts from another front end are not those of a program that can be walked in order.
+pub fn check(analysis: &Analysis) -> Result<(), String> {
+    let facts = &analysis.facts;
+    let mut homes = FxHashMap::default();
+    let declarations =
+        analysis.rows(DECLARES).chain(analysis.rows(IMPLICIT)).map(|(scope, _, decl)| (decl.into(), scope));
+    let uses = analysis.rows(USES).map(|(scope, _, id)| (id.into(), scope));
+    let scopes = analysis.rows(ENCLOSES).map(|(outer, inner)| (Node::from(inner), outer));
+    for (node, scope) in declarations.chain(uses).chain(scopes) {
+        if homes.insert(node, scope).is_some() {
+            return Err(format!("{} is written in more than one scope, or with more than one name", facts.place(node)));
+        }
+    }
+    for (node, site) in facts.nodes() {
+        if site.node_type == ColumnType::Decl && !homes.contains_key(&node) {
+            return Err(format!("no scope declares {}", facts.place(node)));
+        }
+        let mut around = std::iter::successors(homes.get(&node), |&&scope| homes.get(&scope.into()));
+        if site.node_type == ColumnType::Scope && around.nth(homes.len()).is_some() {
+            return Err(format!("{} is inside itself", facts.place(node)));
+        }
+    }
+    for (decl, end) in analysis.rows(COMPLETE_AT) {
+        if facts.site(end).node_type == ColumnType::Scope && !homes.contains_key(&end) {
+            return Err(format!("{} is complete only at the outermost scope", facts.place(decl)));
+        }
+    }
+    Ok(())
+}
+
+/// Walks a program in order, and calls `watch` after each event. The program must pass [`check`].
 pub fn run<Table: SymbolTable>(analysis: &Analysis, language: &str, table: Table, watch: impl FnMut(Event, &Table)) {
     let mut run = Run { discipline: Discipline::new(analysis, language), table, watch, taken: FxHashMap::default() };
     let mut steps: Vec<Step> = run.discipline.roots().into_iter().rev().map(Step::Open).collect();

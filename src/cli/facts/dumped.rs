@@ -1,43 +1,54 @@
 //! Reads the facts of one of our dumps back, a program at a time. What was derived is left to be derived again.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::migration;
 use super::sheet::{Row, Sheets};
 use crate::cli::rulebook::Rulebook;
-use crate::datalog::program::{ColumnType, Relation};
+use crate::datalog::program::{BUILT_IN_PREFIX, ColumnType, Relation, RelationId};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Kind, Recorder};
 use crate::languages::Language;
 use crate::output::dump::FORMAT_VERSION;
-use crate::output::dump::tables::{FILES, META, NAMES, PLACES, SITES};
-use crate::output::dump::text::rearm;
+use crate::output::dump::tables::{FILES, META, NAMES, PARTIAL, PLACES, SITES};
 use crate::rules::{CORE, Edits, RuleSet};
-use crate::source::Place;
+use crate::source::{Place, normalise};
 
 /// These hold what a command asked, and not what a program says.
-const QUESTIONS: [&str; 6] = [WANTED.name, WARN.name, EXPLAINED.name, RESEMBLES.name, VIEWPOINT.name, FOLDED.name];
+const QUESTIONS: [&str; 5] = [WARN.name, EXPLAINED.name, RESEMBLES.name, VIEWPOINT.name, FOLDED.name];
 
 pub struct Dump {
-    sheets: Sheets,
-    files: HashMap<i64, Arc<str>>,
+    pub sheets: Sheets,
+    version: u32,
+    is_partial: bool,
+    /// By id: each file's path, and the position of its program.
+    pub files: HashMap<i64, (Arc<str>, usize)>,
     /// By id: each program's position in the dump, and its language.
     programs: BTreeMap<i64, (usize, &'static str)>,
+    /// For each program, what to sort it by.
+    order: Vec<usize>,
 }
 
-fn is_heading(column: usize, cell: &str) -> bool {
-    column > 0 || cell == "id" || cell == "key"
+pub fn is_heading(column: usize, cell: &str) -> bool {
+    column > 0 || ["id", "key", "file", "node"].contains(&cell)
 }
 
 impl Dump {
     pub fn open(sheets: Sheets, chosen: Option<&Language>) -> Result<Self, String> {
+        let (mut version, mut is_partial) = (1, false);
         sheets.read(META, 2, is_heading, |row| {
-            match row.text(0) == "format_version" && row.number::<u32>(1)? > FORMAT_VERSION {
-                true => Err(row.fault(format!(
-                    "this dump is in a later format than {FORMAT_VERSION}, so it needs a later resolve"
-                ))),
-                false => Ok(()),
+            is_partial |= row.text(0) == PARTIAL;
+            if row.text(0) == "format_version" {
+                version = version.max(row.number(1)?);
             }
+            if version > FORMAT_VERSION {
+                return Err(row.fault(format!(
+                    "this dump is in a later format than {FORMAT_VERSION}, so it needs a later resolve"
+                )));
+            }
+            Ok(())
         })?;
         if let Some(absent) = [DECLARES.name, ENCLOSES.name, USES.name, DECL_KIND.name, USE_KIND.name, FILES, NAMES]
             .iter()
@@ -45,31 +56,41 @@ impl Dump {
         {
             return Err(format!(
                 "{}: this dump lacks the table `{absent}`; make it without --relation",
-                sheets.folder.display()
+                sheets.path.display()
             ));
         }
         let (mut files, mut programs) = (HashMap::new(), BTreeMap::new());
         sheets.read(FILES, 4, is_heading, |row| {
             let known =
-                Language::named(row.text(2)).map(|language| language.name).or((row.text(2) == CORE).then_some(CORE));
+                Language::named(&row.text(2)).map(|language| language.name).or((row.text(2) == CORE).then_some(CORE));
             let language = chosen
                 .map(|language| language.name)
                 .or(known)
                 .ok_or_else(|| row.fault(format!("there is no language `{}`", row.text(2))))?;
             let position = programs.len();
-            programs.entry(row.number(3)?).or_insert((position, language));
-            files.insert(row.number(0)?, rearm(row.text(1)).into());
+            let &mut (position, _) = programs.entry(row.number(3)?).or_insert((position, language));
+            files.insert(row.number(0)?, (row.dumped_text(1).into(), position));
             Ok(())
         })?;
-        Ok(Self { sheets, files, programs })
+        // SQLite gives the rows in order of id, so the order in which they came is not that of the paths.
+        let mut first_paths: Vec<(PathBuf, usize)> = files
+            .values()
+            .map(|(path, position): &(Arc<str>, _)| (normalise(path.as_ref().as_ref()), *position))
+            .collect();
+        first_paths.sort();
+        let mut order = vec![usize::MAX; programs.len()];
+        for (rank, (_, position)) in first_paths.into_iter().enumerate() {
+            order[position] = rank;
+        }
+        Ok(Self { sheets, version, is_partial, files, programs, order })
     }
 
     pub fn languages(&self) -> Vec<&'static str> {
-        Vec::from_iter(std::collections::BTreeSet::from_iter(self.programs.values().map(|(_, language)| *language)))
+        Vec::from_iter(BTreeSet::from_iter(self.programs.values().map(|(_, language)| *language)))
     }
 
     /// The position of the program that a node's id belongs to, and the node's number in it.
-    fn locate(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
+    pub fn locate(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
         let id: i64 = row.number(column)?;
         let found = self
             .programs
@@ -79,7 +100,7 @@ impl Dump {
         found.ok_or_else(|| row.fault(format!("{id} is not the id of a node")))
     }
 
-    pub fn load(self, rulebook: &Rulebook) -> Result<Vec<(&'static str, Facts)>, String> {
+    pub fn load(self, rulebook: &Rulebook, notes: &mut Vec<String>) -> Result<Vec<(&'static str, Facts)>, String> {
         let mut programs: Vec<(i64, usize, &'static str)> =
             self.programs.iter().map(|(&id, &(position, language))| (id, position, language)).collect();
         programs.sort_by_key(|(_, position, _)| *position);
@@ -88,37 +109,58 @@ impl Dump {
         let mut names: HashMap<i64, (usize, u32)> = HashMap::new();
         self.sheets.read(NAMES, 3, is_heading, |row| {
             let (position, _) = self.locate(&row, 2)?;
-            names.insert(row.number(0)?, (position, recorders[position].name(rearm(row.text(1))).0));
+            names.insert(row.number(0)?, (position, recorders[position].name(&row.dumped_text(1)).0));
             Ok(())
         })?;
+        let mut lacking = BTreeSet::new();
         for language in self.languages() {
             let rules = rulebook.rules_for(language);
             let members: HashSet<usize> =
                 programs.iter().filter(|(.., own)| *own == language).map(|(_, position, _)| *position).collect();
-            let built_in = RuleSet::new(language, &Edits::default()).map_err(|refusal| refusal.error.message)?;
-            // The tables of a language that we do not parse came with its facts.
-            let is_base = |rules: &RuleSet, name: &str| {
-                let program = &rules.program;
-                program.relation_named(name).map(|id| {
-                    program[id].rules.is_empty()
-                        && (language == CORE || program.rows.iter().all(|row| row.relation != id))
-                })
-            };
-            for id in rules.program.relation_ids() {
-                let relation = &rules.program[id];
-                if !QUESTIONS.contains(&relation.name.as_str())
-                    && is_base(&built_in, &relation.name).or(is_base(&rules, &relation.name)) == Some(true)
-                {
-                    self.load_relation(relation, rules.slot(id), &members, &names, &mut recorders)?;
+            let built_in = RuleSet::new(language, &Edits::default()).expect("the build checked the built-in rules");
+            for id in rules.program.declared_relations() {
+                let is_fact = match rules.counterpart(id, &built_in) {
+                    Some(original) => holds_facts(&built_in, original, language),
+                    None => holds_facts(&rules, id, language),
+                };
+                let name = rules.slot(id).map_or(&rules.program[id].name[..], |slot| RELATIONS[slot].0);
+                if !is_fact || (rules.slot(id).is_some() && QUESTIONS.contains(&name)) {
+                    continue;
                 }
+                // If a user's relation had this one's name when the dump was made, the plain name is that one's table.
+                let prefixed = format!("{BUILT_IN_PREFIX}{name}");
+                let table = match (rules.slot(id).is_some(), self.sheets.has(&prefixed)) {
+                    (true, true) => &prefixed,
+                    (false, false) if rules.program.built_in_relation(name).is_some_and(|other| other != id) => {
+                        continue;
+                    }
+                    _ => name,
+                };
+                if !self.sheets.has(table) && rules.slot(id).is_some() && migration::has_table(self.version, name) {
+                    lacking.insert(format!("`{name}`"));
+                }
+                self.load_relation(table, &rules.program[id], rules.slot(id), &members, &names, &mut recorders)?;
             }
         }
-        let finish = |((id, _, language), recorder): ((i64, usize, &'static str), Recorder)| {
-            let mut facts = recorder.finish_unchecked()?;
+        migration::upgrade(&self, self.version, &mut recorders)?;
+        let path = self.sheets.path.display();
+        if self.is_partial {
+            notes.push(format!("note: {path} is a partial dump: some of its input could not be read"));
+        }
+        if !lacking.is_empty() {
+            let tables = Vec::from_iter(lacking).join(", ");
+            notes.push(format!(
+                "note: {path} lacks these facts, so its results may be wrong; dump without --relation: {tables}"
+            ));
+        }
+        let mut loaded = Vec::new();
+        for ((id, position, language), recorder) in programs.into_iter().zip(recorders) {
+            let mut facts = recorder.finish_unchecked().map_err(|reason| format!("{path}: {reason}"))?;
             facts.dump_id = Some(id);
-            Ok((language, facts))
-        };
-        programs.into_iter().zip(recorders).map(finish).collect()
+            loaded.push((self.order[position], language, facts));
+        }
+        loaded.sort_by_key(|(rank, ..)| *rank);
+        Ok(loaded.into_iter().map(|(_, language, facts)| (language, facts)).collect())
     }
 
     fn load_nodes(&self, recorders: &mut [Recorder]) -> Result<(), String> {
@@ -127,16 +169,16 @@ impl Dump {
             self.sheets.read(table, if table == PLACES { 7 } else { 8 }, is_heading, |row| {
                 let (position, number) = self.locate(&row, 0)?;
                 let (file, length) = match table {
-                    PLACES => (rearm(row.text(3)).into(), 1),
+                    PLACES => (row.dumped_text(3).into(), 1),
                     _ => (
-                        self.files.get(&row.number(3)?).cloned().ok_or_else(|| row.fault("there is no such file"))?,
+                        self.files.get(&row.number(3)?).ok_or_else(|| row.fault("there is no such file"))?.0.clone(),
                         row.number::<u16>(7).unwrap_or(u16::MAX),
                     ),
                 };
                 let facts = &mut recorders[position];
                 let (kind, name) = (
-                    Kind(facts.name(row.text(1)).0),
-                    Some(rearm(row.text(2))).filter(|name| !name.is_empty()).map(|name| facts.name(name)),
+                    Kind(facts.name(&row.text(1)).0),
+                    Some(row.dumped_text(2)).filter(|name| !name.is_empty()).map(|name| facts.name(&name)),
                 );
                 let place = Place { file, line: row.number(4)?, column: row.number(5)?, byte: row.number(6)? };
                 nodes.push((position, number, node_type, kind, name, place, length));
@@ -148,7 +190,7 @@ impl Dump {
             if recorders[position].node_elsewhere(node_type, kind, name, place.clone(), length).0 != number {
                 return Err(format!(
                     "{}: the dump has lost or repeated a node before {place}",
-                    self.sheets.folder.display()
+                    self.sheets.path.display()
                 ));
             }
         }
@@ -157,6 +199,7 @@ impl Dump {
 
     fn load_relation(
         &self,
+        table: &str,
         relation: &Relation,
         slot: Option<usize>,
         members: &HashSet<usize>,
@@ -174,7 +217,7 @@ impl Dump {
             columns.iter().position(|column| !matches!(column.column_type, ColumnType::Kind | ColumnType::Number));
         let mut cells = Vec::new();
         self.sheets.read(
-            &relation.name,
+            table,
             columns.len(),
             |column, cell| cell == columns[column].name,
             |row| {
@@ -190,7 +233,7 @@ impl Dump {
                     for (index, column) in columns.iter().enumerate() {
                         cells.push(match column.column_type {
                             ColumnType::Number => row.number(index)?,
-                            ColumnType::Kind => facts.name(rearm(row.text(index))).0,
+                            ColumnType::Kind => facts.name(&row.dumped_text(index)).0,
                             other => match id(&row, index)? {
                                 (own, value) if own == position && (!other.is_node() || value < facts.node_count()) => {
                                     value
@@ -205,4 +248,10 @@ impl Dump {
             },
         )
     }
+}
+
+/// Whether a relation's rows come from the front end. The tables of a language that we do not parse came with its facts.
+fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
+    let program = &rules.program;
+    program[id].rules.is_empty() && (language == CORE || program.rows.iter().all(|row| row.relation != id))
 }

@@ -22,7 +22,8 @@ struct Nodes {
 
 impl Nodes {
     fn index(&mut self, row: &Row, column: usize, column_type: ColumnType) -> Result<Value, String> {
-        let id = row.text(column).trim();
+        let id = row.text(column);
+        let id = id.trim();
         if id.is_empty() {
             return Err(row.fault(format!("column {} is empty, and should hold an id", column + 1)));
         }
@@ -49,13 +50,13 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
             .map(|name| format!("did you mean `{name}`?"));
         return Err(format!(
             "{}: there is no relation named `{unknown}`; {}",
-            sheets.folder.display(),
+            sheets.path.display(),
             advice.unwrap_or("declare it in a file for --rules".into())
         ));
     }
     let (mut facts, mut nodes) = (Recorder::default(), Nodes::default());
     // Relations whose columns say exactly what each id is come first.
-    let mut relations: Vec<_> = program.relation_ids().filter(|&id| sheets.has(&program[id].name)).collect();
+    let mut relations: Vec<_> = program.declared_relations().filter(|&id| sheets.has(&program[id].name)).collect();
     relations.sort_by_key(|&id| {
         program[id].columns.iter().any(|column| matches!(column.column_type, ColumnType::Node | ColumnType::Expr))
     });
@@ -118,7 +119,7 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
         facts.add_unchecked(&program[id], rules.slot(id), &cells);
     }
     describe_nodes(&mut facts, rules);
-    facts.finish_unchecked().map_err(|reason| format!("{}: {reason}", sheets.folder.display()))
+    facts.finish_unchecked().map_err(|reason| format!("{}: {reason}", sheets.path.display()))
 }
 
 /// Gives nodes their names and kinds, and supplies the kinds and namespaces that were left out.

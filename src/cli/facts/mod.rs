@@ -1,7 +1,9 @@
-//! `--facts DIR`: programs from tab-separated files, which are one of our dumps or another front end's.
+//! `--facts PATH`: programs from tables, which are one of our dumps or another front end's.
 
 mod dumped;
 mod foreign;
+mod formats;
+mod migration;
 mod sheet;
 
 use std::path::Path;
@@ -37,9 +39,15 @@ impl Folder {
         }
     }
 
-    pub fn load(self, rulebook: &Rulebook) -> Outcome<Vec<(&'static str, Facts)>> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let (Self::Dumped(dumped::Dump { sheets, .. }) | Self::Foreign(sheets, _)) = self;
+        sheets.files()
+    }
+
+    /// `notes` gains what the user should know about the facts.
+    pub fn load(self, rulebook: &Rulebook, notes: &mut Vec<String>) -> Outcome<Vec<(&'static str, Facts)>> {
         Ok(match self {
-            Self::Dumped(dump) => dump.load(rulebook)?,
+            Self::Dumped(dump) => dump.load(rulebook, notes)?,
             Self::Foreign(sheets, language) => vec![(language, foreign::load(&sheets, &rulebook.rules_for(language))?)],
         })
     }

@@ -8,11 +8,11 @@ use serde_json::{Value as Json, json};
 
 use super::positions::{self, path_of};
 use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
-use crate::cli::Outcome;
 use crate::cli::arguments::Options;
 use crate::cli::disk::Disk;
 use crate::cli::inputs::Inputs;
 use crate::cli::rulebook::Rulebook;
+use crate::cli::{Outcome, console};
 use crate::languages::{LANGUAGES, Language, Workspace};
 use crate::source::{Files, Overlay, Place, SourceFile, Span, normalise};
 
@@ -46,7 +46,12 @@ fn rulebook(options: &Options) -> Outcome<Rulebook> {
         .iter()
         .map(|language| language.name)
         .filter(|name| options.lang.as_deref().is_none_or(|chosen| chosen == *name));
-    Rulebook::new(options, &[], &languages.collect::<Vec<_>>())
+    let rulebook = Rulebook::new(options, &[], &languages.collect::<Vec<_>>())?;
+    // Editors keep a server's standard error as its log.
+    for note in &rulebook.notes {
+        console::tell(note);
+    }
+    Ok(rulebook)
 }
 
 impl Documents {
@@ -94,13 +99,7 @@ impl Documents {
                 let (Some(open), Ok(mut file)) = (self.open.get_mut(&path), self.overlay.read(&path)) else { return };
                 open.version = document["version"].clone();
                 for change in parameters["contentChanges"].as_array().into_iter().flatten() {
-                    let offset = |end: &str| positions::offset(&file, &change["range"][end]);
-                    let span = offset("start")
-                        .zip(offset("end"))
-                        .map_or(file.whole(), |(start, end)| Span { start, end: end.max(start) });
-                    let mut text = file.text.clone();
-                    text.replace_range(span.range(), change["text"].as_str().unwrap_or_default());
-                    file = Arc::new(SourceFile::new(&path, text));
+                    file = Arc::new(SourceFile::new(&path, positions::edited(&file, change)));
                 }
                 self.overlay.insert(file);
             }

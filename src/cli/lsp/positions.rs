@@ -24,7 +24,7 @@ pub fn uri_of(path: &Path) -> String {
 
 pub fn offset(source: &SourceFile, position: &Json) -> Option<u32> {
     let line = source.line(u32::try_from(position["line"].as_u64()?).ok()?.saturating_add(1));
-    let mut units = position["character"].as_u64()?;
+    let mut units = position["character"].as_u64()?.saturating_sub((source.keeps_mark && position["line"] == 0).into());
     let is_reached = |(_, character): &(usize, char)| {
         units.checked_sub(character.len_utf16() as u64).map(|left| units = left).is_none()
     };
@@ -35,7 +35,22 @@ pub fn range(source: &SourceFile, span: Span) -> Json {
     let position = |offset: u32| {
         let line = source.line_of(offset);
         let before = source.text.get(source.line(line).start as usize..offset as usize).unwrap_or_default();
-        json!({ "line": line - 1, "character": if before.is_ascii() { before.len() } else { before.encode_utf16().count() } })
+        let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+        json!({ "line": line - 1, "character": units + usize::from(source.keeps_mark && line == 1) })
     };
     json!({ "start": position(span.start), "end": position(span.end) })
+}
+
+/// The editor's text after one of its changes, which may also add or remove a byte order mark.
+pub fn edited(source: &SourceFile, change: &Json) -> String {
+    let mark = if source.keeps_mark { "\u{feff}" } else { "" };
+    let mut text = format!("{mark}{}", source.text);
+    let bound = |end: &str| {
+        let position = &change["range"][end];
+        let is_first = position["line"] == 0 && position["character"] == 0;
+        offset(source, position).map(|offset| if is_first { 0 } else { mark.len() + offset as usize })
+    };
+    let range = bound("start").zip(bound("end")).map_or(0..text.len(), |(start, end)| start..end.max(start));
+    text.replace_range(range, change["text"].as_str().unwrap_or_default());
+    text
 }

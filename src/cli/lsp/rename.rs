@@ -1,4 +1,4 @@
-//! Rename, which runs the rules on the edited text and refuses if any name would change its meaning.
+//! Rename, which runs the rules on the edited text and refuses if the program would do something else.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use super::documents::Documents;
 use super::positions;
 use super::requests::Target;
-use crate::analysis::{Edits, Goals};
+use crate::analysis::{Edits, Goals, check_linkage};
 
 fn target(documents: &mut Documents, parameters: &Json) -> Result<Target, String> {
     let target = Target::of(documents, parameters).ok_or("there is no name here")?;
@@ -33,17 +33,23 @@ pub fn perform(documents: &mut Documents, parameters: &Json) -> Result<Option<Js
     if typed.is_empty() || !typed.chars().all(|c| c.is_alphanumeric() || "_$#-".contains(c)) {
         return Err(refusal("that is not a name".into()));
     }
-    let programs = target.programs_with_symbol(documents).unwrap_or_default();
+    let mut programs = target.programs_with_symbol(documents).unwrap_or_default();
+    check_linkage(&programs, old, &new).map_err(refusal)?;
+    programs.retain(|(_, group)| !group.is_empty());
     let mut edits = Edits::default();
-    programs.iter().try_for_each(|(program, group)| edits.rename(program, group, &new)).map_err(refusal)?;
+    for (program, group) in &programs {
+        edits.rename(program, group, &new).map_err(refusal)?;
+    }
 
     let mut overlay = documents.overlay.clone();
-    edits.edited_files().for_each(|file| overlay.insert(Arc::new(file)));
+    for file in edits.edited_files() {
+        overlay.insert(Arc::new(file));
+    }
     let workspace = documents.workspace_over(overlay);
-    for (before, _) in &programs {
+    for (before, renamed) in &programs {
         let after =
             documents.analyse(&before.facts.files[0].source.path, target.language, &workspace, &Goals::answers())?;
-        edits.verify(before, &after, &new).map_err(refusal)?;
+        edits.verify(before, &after, renamed, &new).map_err(refusal)?;
     }
     let changes = edits.0.values().map(|(file, edits)| {
         (

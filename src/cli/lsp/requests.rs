@@ -41,7 +41,7 @@ impl Target {
         positions::range(&self.analysis.facts.files[0].source, self.analysis.facts.site(node).span)
     }
 
-    /// This program and the others that have the target's symbol, each with its declarations of it.
+    /// This program and the others that could share the target's symbol, each with its declarations of it, if any.
     pub fn programs_with_symbol(&self, documents: &Documents) -> Option<Vec<(Analysis, BTreeSet<Decl>)>> {
         let mut places = BTreeSet::from([self.analysis.facts.place(self.analysis.meaning_of(self.name)?)]);
         let mut programs = vec![self.analysis.clone()];
@@ -60,7 +60,7 @@ impl Target {
                     .flat_map(|(program, group)| group.iter().map(|&decl| program.facts.place(decl))),
             );
             if places.len() == known {
-                return Some(programs.into_iter().zip(groups).filter(|(_, group)| !group.is_empty()).collect());
+                return Some(programs.into_iter().zip(groups).collect());
             }
         }
     }

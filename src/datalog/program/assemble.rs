@@ -2,7 +2,8 @@
 
 use super::check::RuleChecker;
 use super::lexer::Token;
-use super::parser::{self, Clause, Item};
+use super::ownership::Ownership;
+use super::parser::{self, Clause, Declaration, Item, WrittenAtom, WrittenTerm};
 use super::wording::Wording;
 use super::*;
 
@@ -18,53 +19,252 @@ impl NamedClause<'_> {
     }
 }
 
-impl Program {
-    /// The relation that holds a query's answers. No rule file can spell it.
-    pub const ANSWER: &'static str = "?";
+/// What a rule is for. An error and a warning with one code are the same finding.
+#[derive(PartialEq)]
+enum Conclusion<'a> {
+    Relation(String),
+    Diagnostic(&'a str),
+}
 
-    /// Reads `files` in order. A rule replaces one of the same name in an earlier file.
-    pub fn assemble(files: &[RuleFile]) -> Result<Program, RuleError> {
-        let mut program = Program { files: files.to_vec(), ..Program::default() };
-        let mut clauses: Vec<NamedClause> = Vec::new();
-        let mut dropped: Vec<String> = Vec::new();
-        for (file, RuleFile { name: file_name, text }) in files.iter().enumerate() {
+struct Assembly<'a> {
+    program: Program,
+    ownership: Ownership<'a>,
+    clauses: Vec<NamedClause<'a>>,
+    dropped: Vec<&'a str>,
+    errors: Vec<RuleError>,
+}
+
+impl Program {
+    /// Reads `files` in order. A rule replaces an earlier one that has its name and derives the same thing.
+    pub fn assemble(files: &[RuleFile]) -> Result<Program, Mistakes> {
+        let mut items = Vec::new();
+        for (file, RuleFile { text, .. }) in files.iter().enumerate() {
+            items.push(parser::items(file, text)?);
+        }
+        let mut ownership = Ownership::of(files, &items);
+        let warnings = std::mem::take(&mut ownership.warnings);
+        let mut assembly = Assembly {
+            program: Program { files: files.to_vec(), warnings, ..Program::default() },
+            ownership,
+            clauses: Vec::new(),
+            dropped: Vec::new(),
+            errors: Vec::new(),
+        };
+        let mut kind_lists = Vec::new();
+        for (RuleFile { name: file_name, text, .. }, items) in files.iter().zip(items) {
             let (mut line, mut counted) = (1, 0);
-            for item in parser::items(file, text)? {
+            for item in items {
                 match item {
-                    Item::Relation { comments, name, types, span } => program.declare(&comments, name, &types, span)?,
+                    Item::Relation(declaration) => assembly.declare(&declaration)?,
+                    Item::Kinds(lists) => kind_lists.extend(lists),
                     Item::Clause(clause) => {
                         line += text[counted..clause.span.start].bytes().filter(|&byte| byte == b'\n').count();
                         counted = clause.span.start;
                         let wording = Wording::of_rule(&clause.comments, clause.span)?;
                         let name = wording.name.map_or_else(|| format!("{file_name}:{line}"), str::to_string);
-                        program.put_in_force(NamedClause { name, wording, clause }, &mut clauses)?;
+                        assembly.put_in_force(NamedClause { name, wording, clause });
                     }
                     Item::Without { rules, span } => {
-                        program.withdrawn.push(span);
+                        assembly.program.withdrawn.push(span);
                         for rule in rules {
-                            let name = &text[rule.start..rule.end];
-                            if let Some(position) = clauses.iter().position(|clause| clause.name == name) {
-                                program.withdrawn.push(clauses.remove(position).whole_span());
-                                dropped.push(name.to_string());
-                            } else if !dropped.iter().any(|earlier| earlier == name) {
-                                let known = clauses.iter().filter_map(|clause| clause.wording.name);
-                                return Err(RuleError::unknown("rule", name, rule, known));
-                            }
+                            assembly.drop_rule(&text[rule.start..rule.end], rule);
                         }
                     }
                 }
             }
         }
-        for NamedClause { name, wording, clause } in &clauses {
-            for (head, body) in clause.heads.iter().flat_map(|head| clause.bodies.iter().map(move |body| (head, body)))
-            {
-                let mut checker = RuleChecker::new(&mut program);
-                let premises = checker.body(body)?;
+        for list in &kind_lists {
+            assembly.list_kinds(list)?;
+        }
+        assembly.finish()
+    }
+
+    pub(super) fn constant(&mut self, constant: Constant) -> ConstantId {
+        *self.constant_ids.entry(constant).or_insert_with_key(|constant| {
+            self.constants.push(constant.clone());
+            ConstantId(self.constants.len() - 1)
+        })
+    }
+
+    pub(super) fn add_rule(&mut self, rule: Rule) {
+        self.relations[rule.head.relation.0].rules.push(RuleId(self.rules.len()));
+        self.rules.push(rule);
+    }
+
+    pub(super) fn add_relation(
+        &mut self,
+        name: &str,
+        columns: Vec<Column>,
+        sentence: Template,
+        span: Span,
+    ) -> RelationId {
+        let id = RelationId(self.relations.len());
+        self.relations_by_name.insert(name.to_string(), id);
+        self.relations.push(Relation {
+            name: name.to_string(),
+            columns,
+            sentence,
+            span,
+            rules: Vec::new(),
+            stratum: 0,
+            kinds: None,
+        });
+        id
+    }
+}
+
+impl<'a> Assembly<'a> {
+    /// The name under which the program knows the relation that a file names.
+    fn full_name(&self, name: Token) -> String {
+        let is_hidden = self.ownership.is_hidden(&self.program.files, name.span.file, name.text);
+        format!("{}{}", if is_hidden { BUILT_IN_PREFIX } else { "" }, name.text)
+    }
+
+    fn mention(&mut self, name: Token) -> String {
+        let full_name = self.full_name(name);
+        if full_name != name.text {
+            self.program.hidden_mentions.push(name.span);
+        }
+        full_name
+    }
+
+    fn conclusions<'c>(&self, clause: &'c Clause) -> Vec<Conclusion<'c>> {
+        let conclusion = |head: &'c WrittenAtom| match head.arguments.get(1) {
+            Some((WrittenTerm::Text(code), _)) if Program::DIAGNOSTICS.contains(&head.name.text) => {
+                Conclusion::Diagnostic(code)
+            }
+            _ => {
+                let name = self.full_name(head.name);
+                Conclusion::Relation(
+                    self.program.relation_named(&name).map_or(name, |id| self.program[id].name.clone()),
+                )
+            }
+        };
+        clause.heads.iter().map(conclusion).collect()
+    }
+
+    fn put_in_force(&mut self, new: NamedClause<'a>) {
+        let is_namesake = |old: &NamedClause| new.wording.name.is_some() && old.name == new.name;
+        let Some(namesake) = self.clauses.iter().rposition(is_namesake) else { return self.clauses.push(new) };
+        let wanted = self.conclusions(&new.clause);
+        let is_replaced = |old: &NamedClause| {
+            is_namesake(old) && self.conclusions(&old.clause).iter().any(|own| wanted.contains(own))
+        };
+        let Some(position) = self.clauses.iter().rposition(is_replaced) else {
+            self.program.warnings.push(unrelated_namesake(&new, &self.clauses[namesake]));
+            return self.clauses.push(new);
+        };
+        let (old, file) = (&self.clauses[position], new.clause.span.file);
+        if old.clause.span.file == file {
+            let message = format!("two rules in this file are named `{}`", new.name);
+            let error = RuleError::new(message, new.wording.span, "named again here");
+            return self.errors.push(error.label(old.wording.span, "first named here"));
+        }
+        let words = |clause: &NamedClause| self.program.text(clause.whole_span()).split_ascii_whitespace();
+        if self.program.origin(old.clause.span) == Origin::BuiltIn
+            && self.program.origin(new.clause.span) == Origin::Added
+            && !words(old).eq(words(&new))
+        {
+            self.program.replaced.push((file, new.name.clone()));
+        }
+        self.program.withdrawn.push(std::mem::replace(&mut self.clauses[position], new).whole_span());
+    }
+
+    /// Where a user's rule and a built-in share a name, it is the user's that they mean.
+    fn drop_rule(&mut self, name: &'a str, span: Span) {
+        let is_built_in = self.program.origin(span) == Origin::BuiltIn;
+        let mut namesakes = (0..self.clauses.len()).filter(|&position| self.clauses[position].name == name);
+        if let Some(position) = if is_built_in { namesakes.next() } else { namesakes.next_back() } {
+            self.program.withdrawn.push(self.clauses.remove(position).whole_span());
+            self.dropped.push(name);
+        } else if !self.dropped.contains(&name) {
+            let known = self.clauses.iter().filter_map(|clause| clause.wording.name);
+            self.errors.push(RuleError::unknown("rule", name, span, known));
+        }
+    }
+
+    fn declare(&mut self, Declaration { comments, name, types, span }: &Declaration) -> Result<(), RuleError> {
+        if !(1..=MAX_COLUMNS).contains(&types.len()) {
+            let message = format!("a relation has from 1 to {MAX_COLUMNS} columns");
+            return Err(RuleError::new(message, *span, format!("this has {}", types.len())));
+        }
+        let wording = Wording::of_relation(comments, *span);
+        let is_word = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let has_names = wording.column_names.len() == types.len() && wording.column_names.iter().all(is_word);
+        let mut columns: Vec<Column> = Vec::new();
+        for (position, written) in types.iter().enumerate() {
+            let column_type = column_type(written)?;
+            let mut name = if has_names { wording.column_names[position] } else { column_type.name() }.to_lowercase();
+            while columns.iter().any(|column| column.name == name) {
+                name += &(position + 1).to_string();
+            }
+            columns.push(Column { name, column_type });
+        }
+        let full_name = self.mention(*name);
+        let program = &mut self.program;
+        let earlier = match name.text.starts_with(BUILT_IN_PREFIX) && program.origin(*span) == Origin::Added {
+            true => program.relation_named(&full_name),
+            false => program.relations_by_name.get(&full_name).copied(),
+        };
+        let Some(earlier) = earlier else {
+            let sentence = wording.sentence(&columns)?;
+            if program.origin(*span) != Origin::BuiltIn {
+                program.warnings.extend(advice::on_forms(
+                    &sentence,
+                    &columns,
+                    wording.span,
+                    program.text(wording.span),
+                ));
+            }
+            program.add_relation(&full_name, columns, sentence, *span);
+            return Ok(());
+        };
+        let types =
+            |columns: &[Column]| -> Vec<ColumnType> { columns.iter().map(|column| column.column_type).collect() };
+        if types(&program[earlier].columns) != types(&columns) {
+            let message = format!("`{}` is already declared with other columns", name.text);
+            let error = RuleError::new(message, *span, "declared again here");
+            return Err(error.label(program[earlier].span, "first declared here"));
+        }
+        program.withdrawn.push(wording.span.to(*span));
+        Ok(())
+    }
+
+    fn list_kinds(&mut self, list: &WrittenAtom) -> Result<(), RuleError> {
+        let name = self.mention(list.name);
+        let Some(relation) = self.program.relation_named(&name) else {
+            let known = self.program.relations.iter().map(|relation| relation.name.as_str());
+            return Err(RuleError::unknown("relation", &name, list.name.span, known));
+        };
+        let kinds = self.program.relations[relation.0].kinds.get_or_insert_default();
+        for (term, span) in &list.arguments {
+            let WrittenTerm::Text(kind) = term else {
+                return Err(RuleError::new("a kind is written as a string", *span, "expected a string"));
+            };
+            if !kinds.contains(kind) {
+                kinds.push(kind.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_clause(&mut self, NamedClause { name, wording, clause }: &NamedClause<'a>) -> Result<(), RuleError> {
+        for head in &clause.heads {
+            for body in &clause.bodies {
+                let mut checker = RuleChecker::new(&mut self.program, &self.ownership);
+                let mut premises = checker.body(body)?;
                 let head = checker.head(head)?;
                 let variables = checker.into_variables();
+                let program = &mut self.program;
                 if premises.is_empty() {
                     program.rows.push(head);
                     continue;
+                }
+                if Program::DIAGNOSTICS.contains(&program[head.relation].name.as_str())
+                    && let Some(relation) = program.built_in_relation(Program::WITHHELD)
+                    && let [Column { column_type: ColumnType::Node, .. }] = program[relation].columns[..]
+                {
+                    premises.push(Premise::Absent(Atom { relation, terms: vec![head.terms[0]] }));
                 }
                 program.add_rule(Rule {
                     name: name.clone(),
@@ -79,144 +279,53 @@ impl Program {
                 });
             }
         }
-        program.stratify()?;
-        Ok(program)
-    }
-
-    /// This program with the relation [`Self::ANSWER`], whose columns are the variables of `query`.
-    pub fn with_query(&self, query: &RuleFile) -> Result<Program, RuleError> {
-        let mut program = self.clone();
-        let span = Span { file: program.files.len(), start: 0, end: query.text.len() };
-        program.files.push(query.clone());
-        let mut checked = Vec::new();
-        for body in parser::query(span.file, &query.text)? {
-            let mut checker = RuleChecker::new(&mut program);
-            let premises = checker.body(&body)?;
-            checked.push((premises, body.iter().map(|(_, span)| *span).collect(), checker.into_variables()));
-        }
-        let position = |variables: &[Column], column: &Column| {
-            variables.iter().position(|other| other.name == column.name && other.column_type == column.column_type)
-        };
-        let mut columns = checked[0].2.clone();
-        columns.retain(|column| {
-            !column.name.starts_with('_') && checked.iter().all(|(.., variables)| position(variables, column).is_some())
-        });
-        if columns.len() > MAX_COLUMNS {
-            let advice = "a variable whose name starts with `_` is not shown";
-            return Err(
-                RuleError::new(format!("a query may show {MAX_COLUMNS} variables"), span, "too many").help(advice)
-            );
-        }
-        // A query with nothing to show answers with one row if it holds.
-        let holds = columns.is_empty().then(|| Term::Constant(program.constant(Constant::Text("true".into()))));
-        let shown = if holds.is_some() {
-            vec![Column { name: "holds".into(), column_type: ColumnType::Kind }]
-        } else {
-            columns.clone()
-        };
-        let relation = program.add_relation(Self::ANSWER, shown, Template::default(), span);
-        for (body, premise_spans, variables) in checked {
-            let terms =
-                columns.iter().filter_map(|column| position(&variables, column)).map(VariableId).map(Term::Variable);
-            program.add_rule(Rule {
-                name: "query".into(),
-                voice: Voice::Quiet,
-                sentence: Template::default(),
-                notes: Vec::new(),
-                head: Atom { relation, terms: terms.chain(holds).collect() },
-                body,
-                premise_spans,
-                variables,
-                span,
-            });
-        }
-        program.stratify()?;
-        Ok(program)
-    }
-
-    pub(super) fn constant(&mut self, constant: Constant) -> ConstantId {
-        *self.constant_ids.entry(constant).or_insert_with_key(|constant| {
-            self.constants.push(constant.clone());
-            ConstantId(self.constants.len() - 1)
-        })
-    }
-
-    fn add_rule(&mut self, rule: Rule) {
-        self.relations[rule.head.relation.0].rules.push(RuleId(self.rules.len()));
-        self.rules.push(rule);
-    }
-
-    fn add_relation(&mut self, name: &str, columns: Vec<Column>, sentence: Template, span: Span) -> RelationId {
-        let id = RelationId(self.relations.len());
-        self.relations_by_name.insert(name.to_string(), id);
-        self.relations.push(Relation {
-            name: name.to_string(),
-            columns,
-            sentence,
-            span,
-            rules: Vec::new(),
-            stratum: 0,
-        });
-        id
-    }
-
-    fn put_in_force<'a>(&mut self, new: NamedClause<'a>, clauses: &mut Vec<NamedClause<'a>>) -> Result<(), RuleError> {
-        let same_name = new.wording.name.and_then(|name| clauses.iter_mut().find(|clause| clause.name == name));
-        match same_name {
-            None => clauses.push(new),
-            Some(old) if old.clause.span.file == new.clause.span.file => {
-                let message = format!("two rules in this file are named `{}`", new.name);
-                return Err(RuleError::new(message, new.wording.span, "named again here")
-                    .label(old.wording.span, "first named here"));
-            }
-            Some(old) => self.withdrawn.push(std::mem::replace(old, new).whole_span()),
-        }
         Ok(())
     }
 
-    fn declare(&mut self, comments: &[Token], name: Token, types: &[Token], span: Span) -> Result<(), RuleError> {
-        if !(1..=MAX_COLUMNS).contains(&types.len()) {
-            return Err(RuleError::new(
-                format!("a relation has from 1 to {MAX_COLUMNS} columns"),
-                span,
-                format!("this has {}", types.len()),
-            ));
-        }
-        let wording = Wording::of_relation(comments, span);
-        let is_word = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let has_names = wording.column_names.len() == types.len() && wording.column_names.iter().all(is_word);
-        let mut columns: Vec<Column> = Vec::new();
-        for (position, written) in types.iter().enumerate() {
-            let column_type = column_type(written)?;
-            let mut name = if has_names { wording.column_names[position] } else { column_type.name() }.to_lowercase();
-            while columns.iter().any(|column| column.name == name) {
-                name += &(position + 1).to_string();
+    fn finish(mut self) -> Result<Program, Mistakes> {
+        let clauses = std::mem::take(&mut self.clauses);
+        let mut stated = Vec::new();
+        let mut unfinished = Vec::new();
+        for named in &clauses {
+            let (rules, rows) = (self.program.rules.len(), self.program.rows.len());
+            if let Err(error) = self.add_clause(named) {
+                self.errors.push(error);
+                let heads = named.clause.heads.iter();
+                unfinished.extend(heads.filter_map(|head| self.program.relation_named(&self.full_name(head.name))));
+            } else if self.program.origin(named.clause.span) != Origin::BuiltIn {
+                stated.extend((rows..self.program.rows.len()).map(|row| (row, named.clause.span)));
+                if let Some(rule) = self.program.rules.get(rules) {
+                    let warnings = advice::on_clause(&self.program, &named.clause, rule, named.wording.span);
+                    self.program.warnings.extend(warnings);
+                }
             }
-            columns.push(Column { name, column_type });
         }
-        let Some(earlier) = self.relation_named(name.text) else {
-            let sentence = wording.sentence(&columns)?;
-            self.add_relation(name.text, columns, sentence, span);
-            return Ok(());
-        };
-        // Repeating a declaration is harmless, and lets a printed rule set be read back in.
-        if !self[earlier]
-            .columns
-            .iter()
-            .map(|column| column.column_type)
-            .eq(columns.iter().map(|column| column.column_type))
-        {
-            let message = format!("`{}` is already declared with other columns", name.text);
-            return Err(
-                RuleError::new(message, span, "declared again here").label(self[earlier].span, "first declared here")
-            );
+        let Self { mut program, mut errors, .. } = self;
+        if errors.is_empty() {
+            errors.extend(program.stratify().err());
         }
-        self.withdrawn.push(wording.span.to(span));
-        Ok(())
+        if program.files.iter().any(|file| file.origin != Origin::BuiltIn) {
+            let warnings = advice::on_kinds(&program, &stated, &unfinished);
+            program.warnings.extend(warnings);
+        }
+        program.tidy_warnings();
+        errors.sort_by_key(|error| error.labels[0].0);
+        if errors.is_empty() { Ok(program) } else { Err(Mistakes { errors, warnings: program.warnings }) }
     }
 }
 
-fn column_type(written: &Token) -> Result<ColumnType, RuleError> {
+fn unrelated_namesake(new: &NamedClause, old: &NamedClause) -> RuleError {
+    let name = &new.name;
+    RuleError::new(
+        format!("another rule is named `{name}`; it derives something else, so both are in force"),
+        new.wording.span,
+        "this does not replace it",
+    )
+    .label(old.clause.heads[0].span, "the other rule")
+    .help(format!("give this rule another name, or put `#![without({name})]` above it to replace the other"))
+}
+
+pub(super) fn column_type(written: &Token) -> Result<ColumnType, RuleError> {
     // `count` gives a `usize` in ascent, so that is how its users declare a total.
     let name = if ["usize", "u32"].contains(&written.text) { "Number" } else { written.text };
     let found = ColumnType::ALL.iter().find(|(known, _)| *known == name);

@@ -1,5 +1,6 @@
 //! Checks one clause: that its relations exist, its columns agree, and its variables are bound.
 
+use super::ownership::Ownership;
 use super::parser::{Argument, Body, WrittenAtom, WrittenPremise, WrittenTerm};
 use super::*;
 
@@ -14,6 +15,7 @@ struct Variable<'a> {
 
 pub struct RuleChecker<'p, 'a> {
     program: &'p mut Program,
+    ownership: &'p Ownership<'p>,
     variables: Vec<Variable<'a>>,
 }
 
@@ -27,8 +29,8 @@ enum Role {
 }
 
 impl<'p, 'a> RuleChecker<'p, 'a> {
-    pub fn new(program: &'p mut Program) -> Self {
-        Self { program, variables: Vec::new() }
+    pub fn new(program: &'p mut Program, ownership: &'p Ownership<'p>) -> Self {
+        Self { program, ownership, variables: Vec::new() }
     }
 
     pub fn into_variables(self) -> Vec<Column> {
@@ -45,7 +47,11 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
             _ => 2,
         });
         let mut premises = vec![None; body.len()];
-        for position in order {
+        while !order.is_empty() {
+            // One aggregate may need the result of another. If none is ready, the first is the one to blame.
+            let next = order.iter().position(|&position| self.is_ready(&body[position].0));
+            let is_aggregate = |next: &usize| matches!(body[order[*next]].0, WrittenPremise::Aggregate { .. });
+            let position = order.remove(next.filter(is_aggregate).unwrap_or(0));
             premises[position] = Some(self.premise(&body[position].0)?);
         }
         Ok(premises.into_iter().flatten().collect())
@@ -53,6 +59,16 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
 
     pub fn head(&mut self, head: &WrittenAtom<'a>) -> Checked<Atom> {
         self.atom(head, Role::Head)
+    }
+
+    fn is_ready(&self, premise: &WrittenPremise) -> bool {
+        let WrittenPremise::Aggregate { over, atom, .. } = premise else { return true };
+        atom.arguments.iter().all(|(term, _)| match term {
+            WrittenTerm::Variable(name) => {
+                over.is_some_and(|over| over.text == *name) || self.variables.iter().any(|known| known.name == *name)
+            }
+            _ => true,
+        })
     }
 
     fn premise(&mut self, premise: &WrittenPremise<'a>) -> Checked<Premise> {
@@ -74,13 +90,26 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
                     let message = format!("`{}` is not a column of this atom", over.text);
                     return Err(RuleError::new(message, over.span, "not found").label(atom.span, "in this atom"));
                 };
-                let mut atom = atom.clone();
-                atom.arguments[column].0 = WrittenTerm::Wildcard;
-                let atom = self.atom(&atom, Role::Tests)?;
-                let column_type = self.program[atom.relation].columns[column].column_type;
+                let (mut pattern, mut repeats) = (atom.clone(), 0);
+                for argument in pattern.arguments.iter_mut().filter(|argument| is_over(argument)) {
+                    argument.0 = WrittenTerm::Wildcard;
+                }
+                let (written, atom) = (atom, self.atom(&pattern, Role::Tests)?);
+                let columns = &self.program[atom.relation].columns;
+                let column_type = columns[column].column_type;
                 require_order(column_type, over.span)?;
-                let aggregator =
-                    if function.text == "min" { Aggregator::Min { column } } else { Aggregator::Max { column } };
+                for other in (column + 1..columns.len()).filter(|&other| is_over(&written.arguments[other])) {
+                    let other_type = columns[other].column_type;
+                    if !column_type.includes(other_type) && !other_type.includes(column_type) {
+                        let first = (written.arguments[column].1, column_type);
+                        return Err(two_types(over.text, first, (written.arguments[other].1, other_type)));
+                    }
+                    repeats |= 1 << other;
+                }
+                let aggregator = match function.text {
+                    "min" => Aggregator::Min { column, repeats },
+                    _ => Aggregator::Max { column, repeats },
+                };
                 Premise::Aggregate(self.variable(result.text, result.span, column_type, Role::Binds)?, aggregator, atom)
             }
         })
@@ -98,6 +127,17 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         let mut column_type = type_of(left)?.or(type_of(right)?).unwrap_or(ColumnType::Number);
         if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
             require_order(column_type, left.1.to(right.1))?;
+            match (&left.0, &right.0) {
+                (_, &WrittenTerm::Place(line, column)) if column_type.is_node() => {
+                    let node = self.term(left, column_type, Role::Tests)?;
+                    return Ok(self.against_place(node, comparison, line, column, right.1));
+                }
+                (&WrittenTerm::Place(line, column), _) if column_type.is_node() => {
+                    let node = self.term(right, column_type, Role::Tests)?;
+                    return Ok(self.against_place(node, comparison.mirrored(), line, column, left.1));
+                }
+                _ => {}
+            }
             // Any two nodes have an order: that of the text.
             column_type = if column_type.is_node() { ColumnType::Node } else { column_type };
         }
@@ -108,9 +148,33 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         ))
     }
 
+    /// A place divides the text in two, whether no node starts there or several do. No id could stand for it.
+    fn against_place(&mut self, node: Term, order: Comparison, line: u32, column: u32, span: Span) -> Premise {
+        let takes_in_place = matches!(order, Comparison::AtMost | Comparison::Greater);
+        let name = format!("{} {line}:{column}", if takes_in_place { "up to" } else { "before" });
+        let relation = self.program.relation_named(&name).unwrap_or_else(|| {
+            let columns = vec![Column { name: "node".into(), column_type: ColumnType::Node }];
+            let relation = self.program.add_relation(&name, columns, Template::default(), span);
+            self.program.divides.push((relation, line, column.saturating_add(takes_in_place.into())));
+            relation
+        });
+        let atom = Atom { relation, terms: vec![node] };
+        if matches!(order, Comparison::Less | Comparison::AtMost) {
+            Premise::Holds(atom)
+        } else {
+            Premise::Absent(atom)
+        }
+    }
+
     fn atom(&mut self, atom: &WrittenAtom<'a>, role: Role) -> Checked<Atom> {
         let name = atom.name.text;
-        let Some(relation) = self.program.relation_named(name) else {
+        let relation = if self.ownership.is_hidden(&self.program.files, atom.span.file, name) {
+            self.program.hidden_mentions.push(atom.name.span);
+            self.program.built_in_relation(name)
+        } else {
+            self.program.relation_named(name)
+        };
+        let Some(relation) = relation else {
             let known = self.program.relations.iter().map(|relation| relation.name.as_str());
             let mut error = RuleError::unknown("relation", name, atom.name.span, known);
             if role == Role::Head {
@@ -178,9 +242,7 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         let known = variable.column_type;
         if !column_type.includes(known) {
             if role == Role::Head || !known.includes(column_type) {
-                let message = format!("`{name}` cannot be both a {} and a {}", known.name(), column_type.name());
-                let error = RuleError::new(message, span, format!("a {} here", column_type.name()));
-                return Err(error.label(variable.span, format!("a {} here", known.name())));
+                return Err(two_types(name, (variable.span, known), (span, column_type)));
             }
             if role == Role::Binds {
                 *variable = Variable { name, column_type, span };
@@ -199,6 +261,11 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
             )),
         }
     }
+}
+
+fn two_types(name: &str, (first, known): (Span, ColumnType), (again, other): (Span, ColumnType)) -> RuleError {
+    let message = format!("`{name}` cannot be both a {} and a {}", known.name(), other.name());
+    RuleError::new(message, again, format!("a {} here", other.name())).label(first, format!("a {} here", known.name()))
 }
 
 fn require_order(column_type: ColumnType, span: Span) -> Checked<()> {

@@ -10,11 +10,32 @@ pub struct RuleError {
     pub help: Option<String>,
     /// The file names a relation or rule that is not there, so it may be meant for another language.
     pub is_unknown_name: bool,
+    /// It is a warning that rests on which kinds the language has.
+    pub is_about_a_kind: bool,
+}
+
+/// Why some rules cannot be run: at least one error, and the warnings about the rest.
+#[derive(Clone, Debug)]
+pub struct Mistakes {
+    pub errors: Vec<RuleError>,
+    pub warnings: Vec<RuleError>,
+}
+
+impl From<RuleError> for Mistakes {
+    fn from(error: RuleError) -> Self {
+        Self { errors: vec![error], warnings: Vec::new() }
+    }
 }
 
 impl RuleError {
     pub fn new(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
-        Self { message: message.into(), labels: vec![(span, label.into())], help: None, is_unknown_name: false }
+        Self {
+            message: message.into(),
+            labels: vec![(span, label.into())],
+            help: None,
+            is_unknown_name: false,
+            is_about_a_kind: false,
+        }
     }
 
     pub fn unknown<'a>(what: &str, name: &str, span: Span, known: impl Iterator<Item = &'a str>) -> Self {

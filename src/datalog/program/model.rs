@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::{Note, Template, Voice};
+use super::plan::Columns;
+use super::{BUILT_IN_PREFIX, Note, RuleError, Template, Voice};
 
 /// Bounds that let joins keep keys and variables in fixed arrays.
 pub const MAX_COLUMNS: usize = 16;
 pub const MAX_VARIABLES: usize = 64;
-pub const MAX_PREMISES: usize = 64;
+pub const MAX_PREMISES: usize = 65;
 
 macro_rules! index_types {
     ($($name:ident),*) => {$(
@@ -18,14 +19,31 @@ macro_rules! index_types {
 }
 index_types!(RelationId, RuleId, VariableId, ConstantId);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It ships with resolve, as a part of a language or as a variant.
+    BuiltIn,
+    /// A user's file that takes the place of the built-in ones.
+    StandAlone,
+    /// A user's file that adds to the others.
+    Added,
+}
+
 #[derive(Clone, Debug)]
 pub struct RuleFile {
     pub name: String,
     pub text: Cow<'static, str>,
+    pub origin: Origin,
+}
+
+impl RuleFile {
+    pub fn added(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into().into(), origin: Origin::Added }
+    }
 }
 
 /// A range of bytes in one of a program's rule files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: usize,
     pub start: usize,
@@ -98,6 +116,8 @@ pub struct Relation {
     /// The rules that derive it, in the order written.
     pub rules: Vec<RuleId>,
     pub stratum: usize,
+    /// Every kind that its facts can hold, if a file lists them with `#![kinds(..)]`.
+    pub kinds: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -149,6 +169,17 @@ impl Comparison {
         Self::ALL[self as usize].0
     }
 
+    /// The same comparison with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            symmetric => symmetric,
+        }
+    }
+
     pub fn holds(self, left: u32, right: u32) -> bool {
         match self {
             Self::Equal => left == right,
@@ -161,11 +192,12 @@ impl Comparison {
     }
 }
 
+/// `repeats` are the further columns that hold the same variable as `column`, as in `min(x) in edge(x, x)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aggregator {
     Count,
-    Min { column: usize },
-    Max { column: usize },
+    Min { column: usize, repeats: Columns },
+    Max { column: usize, repeats: Columns },
 }
 
 impl Aggregator {
@@ -174,6 +206,17 @@ impl Aggregator {
             Self::Count => "count",
             Self::Min { .. } => "min",
             Self::Max { .. } => "max",
+        }
+    }
+
+    /// Whether a row that fits the atom takes part.
+    #[inline]
+    pub fn admits(self, row: &[u32]) -> bool {
+        match self {
+            Self::Count | Self::Min { repeats: 0, .. } | Self::Max { repeats: 0, .. } => true,
+            Self::Min { column, repeats } | Self::Max { column, repeats } => {
+                (0..row.len()).all(|other| repeats >> other & 1 == 0 || row[other] == row[column])
+            }
         }
     }
 }
@@ -194,16 +237,21 @@ impl Premise {
         }
     }
 
-    /// The variables that it mentions, apart from an aggregate's result.
-    pub fn variables(&self) -> impl Iterator<Item = VariableId> {
+    fn terms(&self) -> impl Iterator<Item = Term> {
         let (terms, pair): (&[Term], _) = match self {
             Self::Holds(atom) | Self::Absent(atom) | Self::Aggregate(_, _, atom) => (&atom.terms, None),
             Self::Compare(left, _, right) => (&[], Some([*left, *right])),
         };
-        terms.iter().copied().chain(pair.into_iter().flatten()).filter_map(|term| match term {
-            Term::Variable(variable) => Some(variable),
-            _ => None,
-        })
+        terms.iter().copied().chain(pair.into_iter().flatten())
+    }
+
+    /// The variables that it mentions, apart from an aggregate's result.
+    pub fn variables(&self) -> impl Iterator<Item = VariableId> {
+        self.terms().filter_map(|term| if let Term::Variable(variable) = term { Some(variable) } else { None })
+    }
+
+    pub fn constants(&self) -> impl Iterator<Item = ConstantId> {
+        self.terms().filter_map(|term| if let Term::Constant(constant) = term { Some(constant) } else { None })
     }
 }
 
@@ -217,15 +265,24 @@ pub struct Rule {
     pub notes: Vec<Note>,
     pub head: Atom,
     pub body: Vec<Premise>,
+    /// A diagnostic has one premise more than these: see [`Program::WITHHELD`].
     pub premise_spans: Vec<Span>,
     pub variables: Vec<Column>,
     /// The clause, without its comment.
     pub span: Span,
 }
 
+impl Rule {
+    /// Where a premise is written; the rule itself stands for the one that is not.
+    pub fn span_of(&self, premise: usize) -> Span {
+        self.premise_spans.get(premise).copied().unwrap_or(self.span)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Stratum {
     pub relations: Vec<RelationId>,
+    pub rules: Vec<RuleId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -242,11 +299,47 @@ pub struct Program {
     pub strata: Vec<Stratum>,
     /// The text of replaced and dropped rules, and of the lines that drop them.
     pub withdrawn: Vec<Span>,
+    /// Each place that names a built-in relation whose name a user has taken.
+    pub hidden_mentions: Vec<Span>,
+    /// The built-in rules that a user's file changes by having their names: that file, and the name.
+    pub replaced: Vec<(usize, String)>,
+    /// The relations that stand for a comparison with a place. Each is to be given the nodes before its line and column.
+    pub divides: Vec<(RelationId, u32, u32)>,
+    pub warnings: Vec<RuleError>,
 }
 
 impl Program {
+    /// The relations whose rows are diagnostics.
+    pub const DIAGNOSTICS: [&'static str; 2] = ["error", "warning"];
+
+    /// Every rule for a diagnostic has the unwritten premise `!withheld(node)`, so that `error` and `warning`
+    /// hold exactly what is reported, whoever wrote the rule.
+    pub const WITHHELD: &'static str = "withheld";
+
+    /// The relation that a user means by a name: their own, if they have declared one.
     pub fn relation_named(&self, name: &str) -> Option<RelationId> {
-        self.relations_by_name.get(name).copied()
+        let exact = self.relations_by_name.get(name);
+        exact.or_else(|| self.relations_by_name.get(name.strip_prefix(BUILT_IN_PREFIX)?)).copied()
+    }
+
+    /// The relation that built-in rules and Rust mean by a name, which is never one that a user has added.
+    pub fn built_in_relation(&self, name: &str) -> Option<RelationId> {
+        let hidden = self.relations_by_name.get(&format!("{BUILT_IN_PREFIX}{name}"));
+        let id = *hidden.or_else(|| self.relations_by_name.get(name))?;
+        (self.origin(self[id].span) != Origin::Added).then_some(id)
+    }
+
+    /// The relations that some file declares.
+    pub fn declared_relations(&self) -> impl Iterator<Item = RelationId> {
+        self.relation_ids().filter(|id| self.divides.iter().all(|(divide, ..)| divide != id))
+    }
+
+    pub fn origin(&self, span: Span) -> Origin {
+        self.files[span.file].origin
+    }
+
+    pub fn line_of(&self, span: Span) -> usize {
+        self.files[span.file].text[..span.start].matches('\n').count() + 1
     }
 
     pub fn relation_ids(&self) -> impl Iterator<Item = RelationId> + use<> {
@@ -276,12 +369,22 @@ impl Program {
         premises.filter_map(Premise::atom).map(|atom| atom.relation)
     }
 
+    /// For each relation, whether it is `relation` or depends on it.
+    pub fn dependents(&self, relation: RelationId) -> Vec<bool> {
+        let mut marked = vec![false; self.relations.len()];
+        marked[relation.0] = true;
+        self.mark_dependents(&mut marked);
+        marked
+    }
+
     /// Extends `marked`, which is indexed by relation, to every relation that depends on a marked one.
     pub fn mark_dependents(&self, marked: &mut [bool]) {
         for stratum in &self.strata {
             let reads_marked = |&relation: &RelationId| self.inputs_of(relation).any(|input| marked[input.0]);
             if stratum.relations.iter().any(reads_marked) {
-                stratum.relations.iter().for_each(|relation| marked[relation.0] = true);
+                for relation in &stratum.relations {
+                    marked[relation.0] = true;
+                }
             }
         }
     }

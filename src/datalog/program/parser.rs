@@ -5,6 +5,8 @@ use super::{Comparison, MAX_PREMISES, RuleError, Span};
 
 /// Alternatives multiply, so a rule may stand for only this many clauses.
 const MAX_ALTERNATIVES: usize = 256;
+/// A diagnostic is given one premise more.
+const MAX_WRITTEN: usize = MAX_PREMISES - 1;
 const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -43,10 +45,22 @@ pub struct Clause<'a> {
     pub span: Span,
 }
 
+pub struct Declaration<'a> {
+    pub comments: Vec<Token<'a>>,
+    pub name: Token<'a>,
+    pub types: Vec<Token<'a>>,
+    pub span: Span,
+}
+
 pub enum Item<'a> {
-    Relation { comments: Vec<Token<'a>>, name: Token<'a>, types: Vec<Token<'a>>, span: Span },
+    Relation(Declaration<'a>),
     Clause(Clause<'a>),
-    Without { rules: Vec<Span>, span: Span },
+    /// `#![kinds(decl_kind("var", "let"), ..)]`
+    Kinds(Vec<WrittenAtom<'a>>),
+    Without {
+        rules: Vec<Span>,
+        span: Span,
+    },
 }
 
 type Parsed<T> = Result<T, RuleError>;
@@ -147,7 +161,12 @@ impl<'a> Parser<'a> {
     fn item(&mut self, comments: Vec<Token<'a>>) -> Parsed<Item<'a>> {
         let start = self.peek().span;
         if self.eat("#![") {
-            self.expect("without", "`without`")?;
+            if self.eat("kinds") {
+                let lists = self.list(|parser| parser.atom("a relation's name"))?;
+                self.expect("]", "`]`")?;
+                return Ok(Item::Kinds(lists));
+            }
+            self.expect("without", "`without` or `kinds`")?;
             let rules = self.list(Self::rule_name)?;
             self.expect("]", "`]`")?;
             return Ok(Item::Without { rules, span: self.since(start) });
@@ -156,7 +175,7 @@ impl<'a> Parser<'a> {
             let name = self.kind(TokenKind::Word, "the relation's name")?;
             let types = self.list(|parser| parser.kind(TokenKind::Word, "a column type"))?;
             self.expect(";", "`;`")?;
-            return Ok(Item::Relation { comments, name, types, span: self.since(start) });
+            return Ok(Item::Relation(Declaration { comments, name, types, span: self.since(start) }));
         }
         let mut heads = vec![self.atom("a rule or a relation")?];
         while self.eat(",") {
@@ -182,8 +201,8 @@ impl<'a> Parser<'a> {
         loop {
             let choices = self.premise(nesting)?;
             let longest = |bodies: &[Body]| bodies.iter().map(Vec::len).max().unwrap_or(0);
-            if bodies.len() * choices.len() > MAX_ALTERNATIVES || longest(&bodies) + longest(&choices) > MAX_PREMISES {
-                let limits = format!("a rule may have {MAX_PREMISES} premises and {MAX_ALTERNATIVES} alternatives");
+            if bodies.len() * choices.len() > MAX_ALTERNATIVES || longest(&bodies) + longest(&choices) > MAX_WRITTEN {
+                let limits = format!("a rule may have {MAX_WRITTEN} premises and {MAX_ALTERNATIVES} alternatives");
                 return Err(RuleError::new("this rule is too large", self.since(start), limits));
             }
             if let ([body], [choice]) = (&mut bodies[..], &choices[..]) {

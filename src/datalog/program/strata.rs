@@ -8,17 +8,22 @@ impl Program {
     pub(super) fn stratify(&mut self) -> Result<(), RuleError> {
         let inputs: Vec<Vec<RelationId>> =
             self.relation_ids().map(|relation| self.inputs_of(relation).collect()).collect();
-        self.strata = components(&inputs).into_iter().map(|relations| Stratum { relations }).collect();
-        for (index, stratum) in self.strata.iter().enumerate() {
-            stratum.relations.iter().for_each(|relation| self.relations[relation.0].stratum = index);
+        self.strata.clear();
+        for relations in components(&inputs) {
+            let mut rules = Vec::new();
+            for relation in &relations {
+                self.relations[relation.0].stratum = self.strata.len();
+                rules.extend(&self.relations[relation.0].rules);
+            }
+            self.strata.push(Stratum { relations, rules });
         }
         for rule in self.rules.iter().rev() {
-            for (premise, span) in rule.body.iter().zip(&rule.premise_spans) {
+            for (position, premise) in rule.body.iter().enumerate() {
                 if let Premise::Absent(atom) | Premise::Aggregate(_, _, atom) = premise
                     && self[atom.relation].stratum == self[rule.head.relation].stratum
                 {
                     let through = if matches!(premise, Premise::Absent(_)) { "negation" } else { "an aggregate" };
-                    return Err(self.cycle_error(rule, atom.relation, *span, through));
+                    return Err(self.cycle_error(rule, atom.relation, rule.span_of(position), through));
                 }
             }
         }
@@ -31,9 +36,9 @@ impl Program {
         let mut queue = VecDeque::from([tested]);
         while let Some(relation) = queue.pop_front() {
             for reader in self[relation].rules.iter().map(|&id| &self[id]) {
-                for (premise, span) in reader.body.iter().zip(&reader.premise_spans) {
+                for (position, premise) in reader.body.iter().enumerate() {
                     if let Some(atom) = premise.atom().filter(|atom| reached_by[atom.relation.0].is_none()) {
-                        reached_by[atom.relation.0] = Some((reader, *span));
+                        reached_by[atom.relation.0] = Some((reader, reader.span_of(position)));
                         queue.push_back(atom.relation);
                     }
                 }
@@ -63,6 +68,7 @@ impl Program {
                 self[tested].name
             )),
             is_unknown_name: false,
+            is_about_a_kind: false,
         }
     }
 }

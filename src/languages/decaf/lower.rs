@@ -45,7 +45,7 @@ pub fn lower(
     let in_halves = || grammar.parse_in_halves(&file.text, Seams { openers: &["class "], lists: &[] });
     let tree = workspace.settings.has_spare_core.then(in_halves).flatten().unwrap_or_else(|| grammar.parse(file));
     let mut facts = Recorder::default();
-    facts.enter_file(file, &tree.errors, &tree.damage);
+    facts.enter_file(file, &tree);
     let scope = facts.fixed_scope(None, Kind::PROGRAM, None, Span::at(0), file.whole());
     let mut lowering =
         Lowering { file, dialect, facts, types: Types::default(), most_arguments: 0, walk: Walk::default() };

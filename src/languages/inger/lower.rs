@@ -37,7 +37,7 @@ struct Open {
 pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
     let parsed = workspace.parse(&GRAMMAR, root.clone());
     let mut facts = Recorder::default();
-    facts.enter_file(root, &parsed.tree.errors, &parsed.tree.damage);
+    facts.enter_file(root, &parsed.tree);
     let module_line = parsed.tree.root().child_of_kind(Syntax::ModuleLine);
     let name = module_line.and_then(|line| line.child(Field::Name)).map(|name| facts.name(root.slice(name.span())));
     let scope = facts.fixed_scope(None, Kind::MODULE, name, Span::at(0), root.whole());
@@ -63,7 +63,7 @@ pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, Str
         match item.kind() {
             Syntax::Directive => {
                 if let Some(header) = lowering.directive(item, &mut is_open, workspace) {
-                    facts.enter_file(&header.source, &header.tree.errors, &header.tree.damage);
+                    facts.enter_file(&header.source, &header.tree);
                     stack.push(Open { parsed: header, file: facts.file, next: 1 });
                 }
             }

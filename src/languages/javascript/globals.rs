@@ -1,6 +1,7 @@
 //! Which of a file's names its environments have.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use javascript_globals::{GLOBALS, GlobalSet};
 
@@ -28,6 +29,7 @@ pub fn check_environments(names: &[String]) -> Result<(), String> {
 
 pub struct Globals {
     environments: Vec<(Kind, &'static GlobalSet)>,
+    browser: Kind,
     /// By name, whether it has been looked for.
     noted: Vec<bool>,
 }
@@ -72,7 +74,7 @@ impl Globals {
         );
         let environments =
             names.into_iter().filter_map(|name| Some((Kind(facts.name(name).0), GLOBALS.get(name)?))).collect();
-        Self { environments, noted: Vec::new() }
+        Self { environments, browser: Kind(facts.name("browser").0), noted: Vec::new() }
     }
 
     #[inline]
@@ -83,15 +85,38 @@ impl Globals {
         if std::mem::replace(&mut self.noted[name.0 as usize], true) {
             return;
         }
-        let text = facts.texts().text(name.0);
-        let listed = self
-            .environments
-            .iter()
-            .find(|(_, globals)| globals.contains_key(text))
-            .map(|(environment, _)| *environment);
-        let is_alias = LEGACY_ALIASES.contains(&text);
-        if let Some(environment) = listed.or_else(|| is_alias.then(|| Kind(facts.name("browser").0))) {
-            facts.add(GLOBAL, (name, environment));
+        let spelling = facts.texts().text(name.0);
+        if let Some(environment) = self.environment_of(spelling) {
+            return facts.add(GLOBAL, (name, environment));
+        }
+        // Whether `math` is `Math` is for the rules to say, so they are told of that global too.
+        for other in spellings_of(spelling) {
+            if let Some(environment) = self.environment_of(other) {
+                let other = facts.name(other);
+                facts.add(GLOBAL, (other, environment));
+            }
         }
     }
+
+    fn environment_of(&self, spelling: &str) -> Option<Kind> {
+        let listed = self.environments.iter().find(|(_, globals)| globals.contains_key(spelling));
+        listed.map(|(environment, _)| *environment).or(LEGACY_ALIASES.contains(&spelling).then_some(self.browser))
+    }
+}
+
+/// The globals, of any environment, that are `name` but for case.
+fn spellings_of(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    fn key(name: &str) -> u64 {
+        name.bytes()
+            .fold(0, |hash: u64, byte| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()))
+    }
+    static BY_KEY: LazyLock<Vec<(u64, &str)>> = LazyLock::new(|| {
+        let names = GLOBALS.entries().flat_map(|(_, globals)| globals.keys());
+        let mut keyed: Vec<(u64, &str)> = names.chain(LEGACY_ALIASES).map(|&name| (key(name), name)).collect();
+        keyed.sort_unstable_by_key(|(key, _)| *key);
+        keyed
+    });
+    let wanted = key(name);
+    let start = BY_KEY.partition_point(|(key, _)| *key < wanted);
+    BY_KEY[start..].iter().take_while(move |(key, _)| *key == wanted).map(|(_, name)| *name)
 }

@@ -70,7 +70,7 @@ pub struct Lowering<'a> {
 pub fn lower(file: &Arc<SourceFile>, workspace: &Workspace) -> (Recorder, Linkage) {
     let tree = repair::parse(file, workspace.settings.has_spare_core);
     let mut facts = Recorder::default();
-    facts.enter_file(file, &tree.errors, &tree.damage);
+    facts.enter_file(file, &tree);
     let source_type = paths::source_type(&file.path, workspace, || has_module_syntax(tree.root(), file));
     let kind = match source_type {
         SourceType::Script => Kind::SCRIPT,
@@ -298,10 +298,14 @@ impl<'a> Lowering<'a> {
                 self.children(node, context.with(Role::Use(Kind::TYPEOF)))
             }
             Syntax::Call => {
-                let eval = node.child(Field::Object).filter(|callee| {
-                    self.file.slice(callee.span()) == "eval"
-                        && !self.file.text[callee.span().end as usize..].starts_with("?.")
-                });
+                let written = node.child(Field::Object);
+                let is_optional =
+                    written.is_some_and(|callee| self.file.text[callee.span().end as usize..].starts_with("?."));
+                let mut callee = written;
+                while let Some(parenthesized) = callee.filter(|callee| callee.kind() == Syntax::Parenthesized) {
+                    callee = parenthesized.children().next().filter(|only| only.size() + 1 == parenthesized.size());
+                }
+                let eval = callee.filter(|callee| self.file.slice(callee.span()) == "eval" && !is_optional);
                 if let Some(callee) = eval {
                     let call = self.use_name(callee.span(), Kind::READ, context.scope);
                     self.facts.add(CALLED, (call,));

@@ -32,17 +32,15 @@ impl<'a> Lowering<'a> {
                     .filter(|head| head.kind() == Syntax::Declaration)
                     .or(Some(node))
                     .and_then(|head| self.declared_kind(head));
-                let is_lexical = kind.is_some_and(|kind| kind != Kind::VAR);
-                let inner = if is_lexical {
-                    context.within(self.facts.fixed_scope(
-                        Some(context.scope),
-                        Kind::LOOP,
-                        None,
-                        Span::at(node.span().start),
-                        node.span(),
-                    ))
-                } else {
-                    context
+                // The head of a `var` is a scope too: it is the rules that hoist the `var` out of it.
+                let is_in_loop = self.facts.site(context.scope).kind == Kind::LOOP;
+                let (start, outer) = (Span::at(node.span().start), context.scope);
+                let inner = match kind {
+                    None => context,
+                    Some(_) if is_in_loop => context.within(self.facts.block(outer, Kind::LOOP, node.span())),
+                    Some(_) => {
+                        context.within(self.facts.fixed_scope(Some(outer), Kind::LOOP, None, start, node.span()))
+                    }
                 };
                 if node.kind() == Syntax::For {
                     return self.children(node, inner);

@@ -35,7 +35,7 @@ pub struct Lowering<'a> {
 pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
     let parsed = workspace.parse(&GRAMMAR, root.clone());
     let mut facts = Recorder::default();
-    facts.enter_file(root, &parsed.tree.errors, &parsed.tree.damage);
+    facts.enter_file(root, &parsed.tree);
     let predefined = facts.fixed_scope(None, Kind::PREDEFINED, None, Span::at(0), Span::at(0));
     for (kind, names) in [(Kind::BUILT_IN_TYPE, PREDEFINED_TYPES), (Kind::BUILT_IN_CONSTANT, "true false")] {
         for name in names.split(' ') {
@@ -47,7 +47,7 @@ pub fn lower(root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, Str
         if Arc::ptr_eq(&unit, &parsed) {
             facts.file = 0;
         } else {
-            facts.enter_file(&unit.source, &unit.tree.errors, &unit.tree.damage);
+            facts.enter_file(&unit.source, &unit.tree);
         }
         Lowering { file: &unit.source, facts: &mut facts, walk: Walk::default(), workspace }.file(&unit, predefined);
     }

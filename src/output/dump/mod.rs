@@ -1,6 +1,7 @@
 //! Dumps. [`tables`] describes the tables and their rows once, and each format is a [`Sink`] for them.
 
 mod parquet;
+mod souffle;
 mod sqlite;
 pub mod tables;
 pub mod text;
@@ -11,10 +12,10 @@ use std::path::Path;
 use tables::{Cell, TableSchema};
 
 /// Changes only with a migration in the reader of `--facts`.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// In the header of our SQLite files: "rslv".
-pub const SQLITE_APPLICATION_ID: [u8; 4] = *b"rslv";
+const SQLITE_APPLICATION_ID: [u8; 4] = *b"rslv";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use rusqlite::{Connection, Result};
 
-use super::tables::{Cell, CellType, TableSchema};
+use super::tables::{Cell, CellType, META, TableSchema};
 use super::{FORMAT_VERSION, SQLITE_APPLICATION_ID, Sink};
+use crate::output::BLANK_SEAL;
 
 /// One statement that inserts many rows is several times as quick as many that insert one.
 const ROWS_PER_INSERT: usize = 48;
@@ -27,7 +28,8 @@ SELECT files.path AS file, line, "column", byte, severity, code, rule, message F
 
 const BINDINGS: &str = r#"CREATE VIEW bindings AS
 SELECT files.path AS file, site.line, site."column", site.byte, site.name, site.kind,
-    CASE WHEN decl.length > 0 THEN 'resolved' WHEN decl.kind LIKE 'built-in%' THEN 'built-in' WHEN decl.id IS NOT NULL THEN 'implicit' ELSE EXCUSE END AS status,
+    CASE WHEN (SELECT count(*) FROM resolves AS each WHERE each.use = site.id) > 1 THEN 'ambiguous'
+        WHEN decl.length > 0 THEN 'resolved' WHEN decl.kind LIKE 'built-in%' THEN 'built-in' WHEN decl.id IS NOT NULL THEN 'implicit' ELSE EXCUSE END AS status,
     written.kind AS declaration_kind, home.path AS declaration_file, written.line AS declaration_line, written."column" AS declaration_column,
     site.id AS use, decl.id AS decl
 FROM use_sites AS site JOIN files ON files.id = site.file
@@ -71,7 +73,9 @@ impl<'a> Writer<'a> {
             "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -8192;
              PRAGMA threads = 2; PRAGMA application_id = {application}; PRAGMA user_version = {FORMAT_VERSION}; BEGIN"
         ))?;
-        for schema in schemas {
+        // The first table gets the file's second page, which is near enough to its start to hold the seal.
+        let (meta, others): (Vec<_>, Vec<_>) = schemas.iter().partition(|schema| schema.name == META);
+        for schema in meta.into_iter().chain(others) {
             let column = |(name, cell_type): &(String, CellType)| match cell_type {
                 CellType::Id if name == "id" && !schema.is_relation => "id INTEGER PRIMARY KEY".to_string(),
                 CellType::Id | CellType::Integer => format!("\"{name}\" INTEGER"),
@@ -86,6 +90,7 @@ impl<'a> Writer<'a> {
                 [],
             )?;
         }
+        connection.execute(&format!("INSERT INTO {META} VALUES ('seal', ?)"), [BLANK_SEAL])?;
         let inserts = schemas.iter().map(|schema| insert(schema, ROWS_PER_INSERT)).collect();
         Ok(Self { connection, schemas, pending: schemas.iter().map(|_| Pending::default()).collect(), inserts })
     }

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{FORMAT_VERSION, Sink};
 use crate::analysis::Analysis;
 use crate::datalog::Value;
-use crate::datalog::program::{ColumnType, Program, nearest};
+use crate::datalog::program::{ColumnType, Relation};
 use crate::facts::{Facts, Name};
 use crate::source::Place;
 
@@ -57,7 +57,10 @@ pub const META: &str = "dump_meta";
 pub const FILES: &str = "files";
 pub const NAMES: &str = "names";
 pub const PLACES: &str = "places";
-const MESSAGES: &str = "messages";
+pub const MESSAGES: &str = "messages";
+
+/// A key in [`META`], of a dump that was made although some of its input could not be read.
+pub const PARTIAL: &str = "partial";
 
 /// The table that holds the nodes of each type, apart from those in [`PLACES`].
 pub const SITES: [(&str, ColumnType); 4] = [
@@ -106,16 +109,19 @@ fn entity(name: &str) -> usize {
     ENTITIES.iter().position(|(other, _)| *other == name).expect("the name is one of the constants above")
 }
 
-/// The entity tables, then the relations that are `chosen`, or all of them.
-pub fn schemas(programs: &[&Program], chosen: &[String]) -> Result<Vec<TableSchema>, String> {
+pub fn is_entity(name: &str) -> bool {
+    ENTITIES.iter().any(|(other, _)| *other == name)
+}
+
+/// The entity tables, and then one for each relation. Several languages may have the same one.
+pub fn schemas(relations: &[&Relation]) -> Result<Vec<TableSchema>, String> {
     let owned =
         |columns: &[(&str, CellType)]| columns.iter().map(|(name, cell_type)| (name.to_string(), *cell_type)).collect();
     let mut schemas: Vec<TableSchema> = ENTITIES
         .iter()
         .map(|(name, columns)| TableSchema { name: name.to_string(), columns: owned(columns), is_relation: false })
         .collect();
-    let relations = || programs.iter().flat_map(|program| &program.relations);
-    for relation in relations().filter(|relation| chosen.is_empty() || chosen.contains(&relation.name)) {
+    for relation in relations {
         let cell_type = |column_type| match column_type {
             ColumnType::Number => Integer,
             ColumnType::Kind => Text,
@@ -130,15 +136,6 @@ pub fn schemas(programs: &[&Program], chosen: &[String]) -> Result<Vec<TableSche
             Some(same) if *same == schema => {}
             _ => return Err(format!("a dump has another table named `{}`; rename that relation", schema.name)),
         }
-    }
-    let is_known = |name: &&String| schemas.iter().any(|schema| schema.name == **name);
-    if let Some(unknown) = chosen.iter().find(|name| !is_known(name)).filter(|_| !programs.is_empty()) {
-        let advice = nearest(unknown, relations().map(|relation| relation.name.as_str()))
-            .map(|name| format!("did you mean `{name}`?"));
-        return Err(format!(
-            "there is no relation named `{unknown}`; {}",
-            advice.unwrap_or("`resolve rules --list` lists them".into())
-        ));
     }
     Ok(schemas)
 }
@@ -166,14 +163,19 @@ impl<'a> Rows<'a> {
         Ok(Self { schemas, shared: HashSet::new() })
     }
 
+    pub fn mark_partial(sink: &mut dyn Sink) -> io::Result<()> {
+        sink.row(entity(META), &[Cell::Text(PARTIAL), Cell::Text("true")])
+    }
+
     pub fn add(&mut self, analysis: &Analysis, language: &str, program: i64, sink: &mut dyn Sink) -> io::Result<()> {
         let mut names: FxHashMap<Value, i64> = FxHashMap::default();
         let mut cells = Vec::new();
         for (table, schema) in self.schemas.iter().enumerate().filter(|(_, schema)| schema.is_relation) {
-            let Some(relation) = analysis.program().relation_named(&schema.name) else { continue };
+            // A relation that answers to another name too has only the table of its own.
+            let Some(&relation) = analysis.program().relations_by_name.get(&schema.name) else { continue };
             let columns = &analysis.program()[relation].columns;
             let has_ids = schema.columns.iter().any(|(_, cell_type)| *cell_type == Id);
-            for row in analysis.database[relation].rows() {
+            for row in analysis.table(relation).rows() {
                 if !has_ids
                     && !self.shared.insert((
                         table,

@@ -6,17 +6,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::tables::{Cell, CellType, TableSchema};
-use super::{Format, Sink};
-use crate::output::{say, tab_separated_field};
+use super::{Format, Sink, souffle};
+use crate::output::tab_separated_field;
 
 /// How much of each table waits in memory. Files are opened only to be added to, so few are open at once.
 const BUFFER_BYTES: usize = 128 << 10;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-
-const SOUFFLE_WORDS: &str = "as autoinc band bnot bor brie bshl bshr bshru btree bxor cat choice contains count debug eqrel false inline \
-    input land lnot lor lxor magic match max mean min nil ord output overridable printsize range strlen substr sum true";
 
 /// Keeps a spreadsheet from running a cell. A path gets `./`, which leaves it the same path.
 fn disarm(text: &str, cell_type: CellType) -> Cow<'_, str> {
@@ -101,28 +98,8 @@ impl Sink for Writer<'_> {
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         (0..self.schemas.len()).try_for_each(|table| self.flush(table))?;
         if self.format == Format::Souffle {
-            fs::write(self.folder.join("relations.dl"), souffle_declarations(self.schemas))?;
+            fs::write(self.folder.join("relations.dl"), souffle::declarations(self.schemas))?;
         }
         Ok(())
     }
-}
-
-/// Ids are symbols, since Soufflé's numbers have 32 bits unless it was built otherwise.
-fn souffle_declarations(schemas: &[TableSchema]) -> String {
-    let word = |name: &str| {
-        name.to_string() + if SOUFFLE_WORDS.split_whitespace().any(|word| word == name) { "_" } else { "" }
-    };
-    let mut text = String::from(
-        "// Run with `souffle -F . relations.dl`, or include this in a program of your own.\n.type Id <: symbol\n",
-    );
-    for TableSchema { name, columns, .. } in schemas {
-        let column = |(name, cell_type): &(String, CellType)| match cell_type {
-            CellType::Id => format!("{}: Id", word(name)),
-            CellType::Integer => format!("{}: number", word(name)),
-            _ => format!("{}: symbol", word(name)),
-        };
-        say!(text, "\n.decl {}({})", word(name), columns.iter().map(column).collect::<Vec<_>>().join(", "));
-        say!(text, ".input {}(IO=file, filename=\"{name}.facts\")", word(name));
-    }
-    text
 }

@@ -24,6 +24,7 @@ pub fn render(analysis: &Analysis, language: &Language) -> Result<String, String
     let blocks: String = data::blocks(analysis, &diagnostics)?.iter().map(|(id, json)| data_block(id, json)).collect();
     let fill = |part: &str| match part {
         "TITLE" => escape(&source.name),
+        "SEAL" => super::BLANK_SEAL.to_string(),
         "LANGUAGE" => language.name.to_string(),
         "STYLE" => include_str!("page.css").to_string(),
         "SCRIPT" => include_str!("page.js").to_string(),

@@ -1,11 +1,15 @@
 //! Generates the parsers from their grammars, and an ascent program for each language from `rules/`.
 
+#[path = "build/ascent.rs"]
 mod ascent;
+#[path = "build/grammars.rs"]
 mod grammars;
 #[allow(dead_code, unused_imports, reason = "the library uses the rest")]
-#[path = "../src/datalog/program/mod.rs"]
+#[path = "src/datalog/program/mod.rs"]
 mod program;
+#[path = "build/rule_sets.rs"]
 mod rule_sets;
+#[path = "build/schema.rs"]
 mod schema;
 
 use std::path::PathBuf;

@@ -1,9 +1,13 @@
-//! Renaming: the edits that it takes, and whether the rules then give every name the meaning that it had.
+//! Renaming: the edits that it takes. [`verify`] says whether the program then does what it did.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod verify;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Analysis, Diagnostic, Severity};
+pub use verify::check_linkage;
+
+use super::Analysis;
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Node};
 use crate::source::{Place, SourceFile, Span};
@@ -61,6 +65,12 @@ impl Edits {
     /// Adds what it takes to rename some declarations of one program, or says why that cannot be known.
     pub fn rename(&mut self, analysis: &Analysis, declarations: &BTreeSet<Decl>, new: &str) -> Result<(), String> {
         let facts = &analysis.facts;
+        if analysis.rows(RESERVED).any(|(name,)| analysis.text(name) == new) {
+            return Err(format!("`{new}` is not a valid name here"));
+        }
+        if let Some(&implied) = declarations.iter().find(|&&decl| !facts.is_written(decl)) {
+            return Err(format!("it is tied to {}, which no text declares", analysis.words(implied).node(implied, "")));
+        }
         for node in analysis.occurrences(declarations) {
             let (Some(file), site) = (facts.file_of(node), facts.site(node)) else { continue };
             let (old, words) = (file.source.slice(site.span), analysis.words(node));
@@ -70,7 +80,8 @@ impl Edits {
                     words.node(node, "place")
                 ));
             }
-            if site.name.is_some_and(|name| analysis.rows_of(GARBLED, name).next().is_some()) {
+            let is_same = |name| analysis.text(name).to_lowercase() == old.to_lowercase();
+            if analysis.rows(GARBLED).any(|(name,)| is_same(name)) {
                 return Err(format!("`{old}` also stands in text with a syntax error, which must be mended first"));
             }
             let (text, name_offset) = match analysis.rows_of(ALSO_NAMES, node).next().map(|(_, kind)| kind) {
@@ -94,9 +105,9 @@ impl Edits {
                 .any(|&decl| facts.site(decl).span == facts.site(entry).span && facts.name(decl) == facts.name(entry))
         };
         let mut statements: BTreeMap<Span, Vec<Node>> = BTreeMap::new();
-        analysis
-            .rows(EXPORT)
-            .for_each(|(entry, _)| statements.entry(facts.site(entry).extent).or_default().push(entry));
+        for (entry, _) in analysis.rows(EXPORT) {
+            statements.entry(facts.site(entry).extent).or_default().push(entry);
+        }
         for (statement, entries) in
             statements.into_iter().filter(|(_, entries)| entries.iter().any(|&entry| is_renamed(entry)))
         {
@@ -137,76 +148,5 @@ impl Edits {
             }
             SourceFile::new(&file.path, text + &file.text[copied..])
         })
-    }
-
-    /// Compares a program with itself after the edits, and says what would change.
-    pub fn verify(&self, before: &Analysis, after: &Analysis, new: &str) -> Result<(), String> {
-        // For each file, the start of each edit and how far the text after it moves.
-        let mut shifts: HashMap<&str, Vec<(&Edit, i64)>> = HashMap::new();
-        for (name, (_, edits)) in &self.0 {
-            let growth = |total: &mut i64, edit: &Edit| {
-                std::mem::replace(total, *total + edit.text.len() as i64 - edit.span.range().len() as i64)
-            };
-            shifts.insert(name, edits.values().scan(0, |total, edit| Some((edit, growth(total, edit)))).collect());
-        }
-        let position =
-            |analysis: &Analysis, node: Node| (analysis.facts.place(node).file, analysis.facts.site(node).span.start);
-        let moved = |node: Node| {
-            let (file, start) = position(before, node);
-            let earlier = shifts
-                .get(&*file)
-                .and_then(|edits| edits[..edits.partition_point(|(edit, _)| edit.span.start <= start)].last());
-            let shift = earlier.map_or(0, |&(edit, shift)| match edit.span.contains(start) {
-                true => shift + i64::from(edit.name_offset),
-                false => shift + edit.text.len() as i64 - edit.span.range().len() as i64,
-            });
-            (file, (i64::from(start) + shift) as u32)
-        };
-        let errors = |analysis: &Analysis| {
-            analysis
-                .diagnostics()
-                .into_iter()
-                .filter(|diagnostic| diagnostic.severity == Severity::Error)
-                .collect::<Vec<_>>()
-        };
-        let (old_errors, new_errors) = (errors(before), errors(after));
-        let count = |errors: &[Diagnostic], rule: &str| errors.iter().filter(|error| error.rule == rule).count();
-        let mut gained =
-            new_errors.iter().filter(|error| count(&new_errors, &error.rule) > count(&old_errors, &error.rule));
-        let declarations: HashMap<_, _> =
-            after.rows(DECLARES).map(|(.., decl)| (position(after, decl.into()), after.facts.name(decl))).collect();
-        let keeps_name = |decl: Decl| {
-            declarations.get(&moved(decl.into())).is_some_and(|&name| name == new || name == before.facts.name(decl))
-        };
-        if gained.clone().any(|error| error.code == Diagnostic::SYNTAX)
-            || !before.rows(DECLARES).all(|(.., decl)| keeps_name(decl))
-        {
-            return Err(format!("`{new}` is not a valid name here"));
-        }
-        if let Some(clash) = gained.clone().find(|error| error.code == "duplicate-declaration") {
-            return Err(clash.message.clone());
-        }
-        let uses: HashMap<_, _> = after.uses().into_iter().map(|id| (position(after, id.into()), id)).collect();
-        let (old_explainer, new_explainer) = (before.explainer(), after.explainer());
-        for id in before.uses() {
-            let words = before.words(id);
-            let subject = || format!("{} at {}", words.node(id, ""), words.node(id, "place"));
-            let same_use = uses
-                .get(&moved(id.into()))
-                .ok_or_else(|| format!("{} would no longer be a use of a name", subject()))?;
-            let (old, new) = (before.binding(id), after.binding(*same_use));
-            if old.status != new.status
-                || old.declaration().map(|decl| moved(decl.into()))
-                    != new.declaration().map(|decl| position(after, decl.into()))
-            {
-                return Err(format!(
-                    "{} is {}, and would be captured: it would be {}",
-                    subject(),
-                    old_explainer.meaning(&old),
-                    new_explainer.meaning(&new)
-                ));
-            }
-        }
-        gained.next().map_or(Ok(()), |error| Err(format!("it would cause an error: {}", error.message)))
     }
 }

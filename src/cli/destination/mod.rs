@@ -1,0 +1,235 @@
+//! Where every command's output goes. It appears whole or not at all. It never takes the place of an input,
+//! and unless it is forced, it replaces only what resolve wrote and nobody has changed since.
+//!
+//! A [`seal`] is how that is known, and the output is made in a [`workplace`] until it is whole.
+
+mod seal;
+mod workplace;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use seal::{Manifest, State};
+use workplace::Workplace;
+
+use super::{Stop, disk};
+
+/// SQLite keeps a database's latest changes in these, and would apply them to any file that took its name.
+const DATABASE_COMPANIONS: [&str; 3] = ["-wal", "-shm", "-journal"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Database,
+    Folder,
+    Page,
+}
+
+pub struct Destination {
+    /// As the user gave it.
+    path: PathBuf,
+    /// Past any symbolic links.
+    target: PathBuf,
+    shape: Shape,
+    is_forced: bool,
+    workplace: Workplace,
+}
+
+enum Refusal {
+    Failed(io::Error),
+    WrongShape(Shape),
+    /// These four name a file.
+    Foreign(PathBuf),
+    Changed(PathBuf),
+    Companion(PathBuf),
+    Input(PathBuf),
+    Partial,
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let reason = match self {
+            Self::Failed(error) => return formatter.write_str(&disk::reason(error)),
+            Self::WrongShape(Shape::Folder) => return formatter.write_str("it is not a folder"),
+            Self::WrongShape(_) => return formatter.write_str("it is not a regular file"),
+            Self::Input(path) => {
+                return write!(formatter, "{} is an input of this command; choose another output", name(path));
+            }
+            Self::Foreign(path) => format!("nothing shows that resolve wrote {}", name(path)),
+            Self::Changed(path) => format!("{} has been changed since resolve wrote it", name(path)),
+            Self::Companion(path) => format!("{} may hold changes to it, or another program has it open", name(path)),
+            Self::Partial => "some input could not be read, so what is there is left as it was".to_string(),
+        };
+        write!(formatter, "{reason}; --force writes there anyway")
+    }
+}
+
+/// What is at the target now.
+#[derive(Default)]
+struct Occupant {
+    /// The files that go when the output comes, whether or not it has one of the same name.
+    doomed: Vec<PathBuf>,
+    /// Whether it is a folder that also holds something else, which stays.
+    has_others: bool,
+}
+
+impl Destination {
+    /// Refuses now what it can, so that no work is wasted. `inputs` are the files read so far.
+    pub fn prepare(path: &Path, shape: Shape, is_forced: bool, inputs: &[PathBuf]) -> Result<Self, Stop> {
+        let prepare = || {
+            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let occupant = Occupant::of(&target, shape, is_forced)?;
+            refuse_inputs(&occupant.doomed, inputs)?;
+            // The move must stay on one file system, and the folder around a shared one may not be ours to write in.
+            let beside = if is_kept(&target, shape, &occupant) { &target } else { target.parent().unwrap_or(&target) };
+            let workplace = Workplace::create(beside)?;
+            if shape == Shape::Folder {
+                fs::create_dir(workplace.draft())?;
+            }
+            Ok(Self { path: path.to_path_buf(), target, shape, is_forced, workplace })
+        };
+        prepare().map_err(|refusal| refuse(path, &refusal))
+    }
+
+    /// Where to write. A file must have a blank seal in it.
+    pub fn draft(&self) -> PathBuf {
+        self.workplace.draft()
+    }
+
+    pub fn failure(&self, error: io::Error) -> Stop {
+        refuse(&self.path, &error.into())
+    }
+
+    /// Puts the draft in place. `inputs` are all the files that were read.
+    pub fn commit(self, inputs: &[PathBuf]) -> Result<(), Stop> {
+        self.put_in_place(inputs).map_err(|refusal| refuse(&self.path, &refusal))
+    }
+
+    /// As [`Self::commit`], for a draft that lacks some of its input. It is worth less than whatever is there.
+    pub fn commit_partial(self, inputs: &[PathBuf]) -> Result<(), Stop> {
+        if !self.is_forced && Occupant::of(&self.target, self.shape, false).is_ok_and(|old| !old.doomed.is_empty()) {
+            return Err(refuse(&self.path, &Refusal::Partial));
+        }
+        self.commit(inputs)
+    }
+
+    fn put_in_place(&self, inputs: &[PathBuf]) -> Result<(), Refusal> {
+        let (draft, target) = (self.draft(), &self.target);
+        let mut moves = vec![(draft.clone(), target.clone())];
+        if self.shape == Shape::Folder {
+            Manifest::write(&draft)?;
+            moves = seal::names_in(&draft)?.iter().map(|name| (draft.join(name), target.join(name))).collect();
+        } else {
+            seal::apply(&draft)?;
+        }
+        // A long run gives the user time to change what is there, so it is looked at again.
+        let occupant = Occupant::of(target, self.shape, self.is_forced)?;
+        let overwritten = moves.iter().map(|(_, place)| place.clone()).filter(|place| place.exists());
+        refuse_inputs(&Vec::from_iter(overwritten.chain(occupant.doomed.clone())), inputs)?;
+        for (new, old) in &moves {
+            if old.is_dir() {
+                return Err(io::Error::other(format!("{} is a folder", old.display())).into());
+            }
+            inherit_access(old, new)?;
+        }
+        let _uninterrupted = self.workplace.hold();
+        if self.shape == Shape::Folder && !is_kept(target, self.shape, &occupant) && !draft.starts_with(target) {
+            inherit_access(target, &draft)?;
+            return Ok(self.workplace.swap_in(target)?);
+        }
+        // Tables left from an earlier dump would be read as part of this one.
+        for old in occupant.doomed.iter().filter(|old| moves.iter().all(|(_, place)| place != *old)) {
+            fs::remove_file(old)?;
+        }
+        for (new, place) in moves {
+            fs::rename(new, place)?;
+        }
+        Ok(())
+    }
+}
+
+impl Occupant {
+    fn of(target: &Path, shape: Shape, is_forced: bool) -> Result<Self, Refusal> {
+        let (mut occupant, mut objections) = (Self::default(), Vec::new());
+        match fs::symlink_metadata(target) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+            Ok(metadata) if shape == Shape::Folder && metadata.is_dir() => {
+                let manifest = Manifest::read(target);
+                for name in seal::names_in(target)?.iter().filter(|name| !Workplace::is_one(name)) {
+                    let (path, state) = (target.join(name), manifest.state_of(target, name));
+                    objections.extend(objection(&path, state));
+                    if manifest.lists(name) && !path.is_dir() {
+                        occupant.doomed.push(path);
+                    } else {
+                        occupant.has_others = true;
+                    }
+                }
+            }
+            // An empty file is what `mktemp` leaves, and there is nothing in it to lose.
+            Ok(metadata) if shape != Shape::Folder && metadata.is_file() => {
+                if metadata.len() > 0 {
+                    objections.extend(objection(target, seal::state_of(target)?));
+                    occupant.doomed.push(target.to_path_buf());
+                }
+            }
+            Ok(_) => return Err(Refusal::WrongShape(shape)),
+        }
+        for suffix in DATABASE_COMPANIONS.iter().filter(|_| shape == Shape::Database) {
+            let mut companion = target.as_os_str().to_owned();
+            companion.push(suffix);
+            if fs::symlink_metadata(&companion).is_ok() {
+                objections.push(Refusal::Companion(companion.clone().into()));
+                occupant.doomed.push(companion.into());
+            }
+        }
+        match objections.into_iter().next() {
+            Some(objection) if !is_forced => Err(objection),
+            _ => Ok(occupant),
+        }
+    }
+}
+
+fn objection(path: &Path, state: State) -> Option<Refusal> {
+    match state {
+        State::Intact => None,
+        State::Changed => Some(Refusal::Changed(path.to_path_buf())),
+        State::Unsealed => Some(Refusal::Foreign(path.to_path_buf())),
+    }
+}
+
+/// Whether the target is a folder that must itself stay, so that files are moved into it one by one.
+fn is_kept(target: &Path, shape: Shape, occupant: &Occupant) -> bool {
+    let is_current = std::env::current_dir().is_ok_and(|here| here == target);
+    shape == Shape::Folder && target.is_dir() && (occupant.has_others || occupant.doomed.is_empty() || is_current)
+}
+
+fn refuse(path: &Path, refusal: &Refusal) -> Stop {
+    format!("cannot write {}: {refusal}", path.display()).into()
+}
+
+fn refuse_inputs(doomed: &[PathBuf], inputs: &[PathBuf]) -> Result<(), Refusal> {
+    if doomed.is_empty() {
+        return Ok(());
+    }
+    let mut real_inputs = inputs.iter().filter_map(|input| fs::canonicalize(input).ok());
+    real_inputs.find(|input| doomed.contains(input)).map_or(Ok(()), |input| Err(Refusal::Input(input)))
+}
+
+/// Output that the user has made private stays private.
+fn inherit_access(old: &Path, new: &Path) -> io::Result<()> {
+    let Ok(metadata) = fs::metadata(old) else { return Ok(()) };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, chown};
+        // Only a privileged user may give a file away, and only a member may give it to a group.
+        let _ = chown(new, None, Some(metadata.gid())).and_then(|()| chown(new, Some(metadata.uid()), None));
+    }
+    fs::set_permissions(new, metadata.permissions())
+}

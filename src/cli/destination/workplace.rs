@@ -1,0 +1,113 @@
+//! A hidden folder beside the output, in which it is made. It goes however the run ends.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+const PREFIX: &str = ".resolve-draft-";
+
+/// A run keeps this file locked, so a workplace in which it is not locked was left by a run that was killed.
+const LOCK: &str = "in-use";
+
+/// The exit status of a shell's command that was interrupted.
+const INTERRUPTED: i32 = 130;
+
+/// The workplace that an interrupt must remove. Whoever holds this lock cannot be interrupted.
+static CURRENT: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+pub struct Workplace {
+    folder: PathBuf,
+    _lock: File,
+}
+
+fn current() -> MutexGuard<'static, Option<PathBuf>> {
+    CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn on_interrupt() {
+    // The lock is never given back, so no other thread can go on to put a half-removed draft in place.
+    let held = current();
+    if let Some(folder) = &*held {
+        // Under another name, no writer can add to it while it is being emptied.
+        let gone = folder.with_added_extension("gone");
+        let _ = fs::remove_dir_all(if fs::rename(folder, &gone).is_ok() { &gone } else { folder });
+    }
+    std::process::exit(INTERRUPTED);
+}
+
+impl Workplace {
+    pub fn is_one(name: &OsStr) -> bool {
+        name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
+    }
+
+    pub fn create(parent: &Path) -> io::Result<Self> {
+        static HANDLER: Once = Once::new();
+        // Without a handler, an interrupt leaves the folder for the next run to remove.
+        HANDLER.call_once(|| _ = ctrlc::set_handler(on_interrupt));
+        remove_abandoned(parent);
+        let mut held = current();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        // The error would name the hidden folder, which means nothing to the user.
+        let folder = builder.prefix(PREFIX).tempdir_in(parent).map_err(|error| io::Error::from(error.kind()))?;
+        let unnamed = tempfile::NamedTempFile::new_in(&folder)?;
+        // Where files cannot be locked, another run cannot lock this one either, and leaves it alone.
+        let _ = unnamed.as_file().lock();
+        let lock = unnamed.persist(folder.path().join(LOCK))?;
+        let folder = folder.keep();
+        *held = Some(folder.clone());
+        Ok(Self { folder, _lock: lock })
+    }
+
+    pub fn draft(&self) -> PathBuf {
+        self.folder.join("new")
+    }
+
+    /// An interrupt waits for as long as the result is held.
+    pub fn hold(&self) -> impl Sized {
+        current()
+    }
+
+    /// Puts the draft, which is a folder, in the place of `target`.
+    pub fn swap_in(&self, target: &Path) -> io::Result<()> {
+        if !target.exists() {
+            return fs::rename(self.draft(), target);
+        }
+        // This is one step, so that not even a power cut leaves neither. Some file systems cannot do it.
+        #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            if renameat_with(CWD, self.draft(), CWD, target, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        let old = self.folder.join("old");
+        fs::rename(target, &old)?;
+        fs::rename(self.draft(), target).inspect_err(|_| _ = fs::rename(&old, target))
+    }
+}
+
+impl Drop for Workplace {
+    fn drop(&mut self) {
+        let mut held = current();
+        let _ = fs::remove_dir_all(&self.folder);
+        *held = None;
+    }
+}
+
+fn remove_abandoned(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let (folder, lock) = (entry.path(), entry.path().join(LOCK));
+        // A folder with an `old` in it may hold the only copy of an earlier dump.
+        if Workplace::is_one(&entry.file_name())
+            && lock.is_file()
+            && !folder.join("old").exists()
+            && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
+        {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}

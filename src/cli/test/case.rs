@@ -1,0 +1,111 @@
+//! One test file: its options, the programs in it, and what it expects of them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Parser;
+
+use super::expectations::Expectations;
+use crate::analysis::Goals;
+use crate::cli::Outcome;
+use crate::cli::arguments::Options;
+use crate::cli::disk::Disk;
+use crate::cli::inputs::{Input, Inputs};
+use crate::cli::session::{Program, Session};
+use crate::languages::Language;
+use crate::output::say;
+use crate::source::{Files, Overlay, SourceFile, normalise};
+
+/// The options on a case's `// options:` line.
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+struct CaseOptions {
+    #[command(flatten)]
+    options: Options,
+}
+
+pub struct Case {
+    path: PathBuf,
+    pub programs: Vec<Program>,
+    pub expectations: Expectations,
+    /// What the user should be told about the rules in force.
+    pub notes: Vec<String>,
+}
+
+impl Case {
+    pub fn load(path: &Path, options: &Options) -> Outcome<Self> {
+        let file = Disk.read(path)?;
+        let options = options_of(&file, options)?;
+        let parts = split(&file);
+        // A case of several files is a world of its own. A single file may import its neighbours.
+        let mut overlay = if parts.len() > 1 { Overlay::default() } else { Overlay::over(Arc::new(Disk)) };
+        let mut expectations = Expectations::default();
+        let mut inputs = Inputs::default();
+        for part in parts {
+            expectations.read(&part);
+            if part.path == normalise(path) || Language::claiming(&part.path).is_some() {
+                inputs.files.push(Input { path: part.path.clone(), is_named: true });
+            }
+            overlay.insert(Arc::new(part));
+        }
+        let session = Session::over(Arc::new(overlay), inputs, &options)?;
+        let mut programs = session.programs(&Goals::of(&[]))?;
+        expectations.read_claims(&file, &programs)?;
+        for program in &mut programs {
+            program.analysis.derive(&expectations.goals())?;
+        }
+        Ok(Self { path: path.to_path_buf(), programs, expectations, notes: session.rulebook.notes })
+    }
+
+    /// A line for each expectation that `programs` do not meet. They are this case's, perhaps under other rules.
+    pub fn report(&self, programs: &[Program]) -> Result<String, String> {
+        let mut report = String::new();
+        for (place, message) in self.expectations.failures(programs)? {
+            say!(report, "  {}:{}:{}: {message}", self.path.display(), place.line, place.column);
+        }
+        Ok(report)
+    }
+}
+
+/// Cuts a case at its `// file: NAME` lines. Each part keeps its line numbers, so failures point into the case.
+fn split(case: &SourceFile) -> Vec<SourceFile> {
+    let mut parts = vec![(normalise(&case.path), String::new())];
+    for (index, line) in case.text.split_inclusive('\n').enumerate() {
+        match line.strip_prefix("// file:") {
+            Some(name) => parts.push((normalise(&case.path.with_file_name(name.trim())), "\n".repeat(index + 1))),
+            None => parts.last_mut().into_iter().for_each(|(_, text)| text.push_str(line)),
+        }
+    }
+    let is_only_comments =
+        parts.len() > 1 && parts[0].1.lines().all(|line| line.trim().is_empty() || line.starts_with("//"));
+    parts.into_iter().skip(is_only_comments.into()).map(|(path, text)| SourceFile::new(path, text)).collect()
+}
+
+/// The case's own options, followed by those of the command line.
+fn options_of(case: &SourceFile, outer: &Options) -> Outcome<Options> {
+    let words = case.text.lines().filter_map(|line| line.strip_prefix("// options:")).flat_map(str::split_whitespace);
+    let own = CaseOptions::try_parse_from(words)
+        .map_err(|error| format!("in its `// options:` line: {}", error.kind()))?
+        .options;
+    let beside = |name: &str| case.path.with_file_name(name);
+    let rules = own
+        .rules
+        .iter()
+        .map(|name| if beside(name).is_file() { beside(name).display().to_string() } else { name.clone() });
+    Ok(Options {
+        lang: own.lang.or(outer.lang.clone()),
+        source_type: own.source_type.or(outer.source_type),
+        env: [own.env, outer.env.clone()].concat(),
+        include: own
+            .include
+            .iter()
+            .map(|folder| beside(&folder.to_string_lossy()))
+            .chain(outer.include.clone())
+            .collect(),
+        warn: [own.warn, outer.warn.clone()].concat(),
+        rules: rules.chain(outer.rules.clone()).collect(),
+        without: [own.without, outer.without.clone()].concat(),
+        jobs: Some(std::num::NonZeroUsize::MIN),
+        ..outer.clone()
+    })
+}

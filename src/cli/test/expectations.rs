@@ -1,0 +1,115 @@
+//! All that a test file expects, and how its programs differ from that.
+//!
+//! Besides tags and claims, `// error: a, b` says that its line has exactly these errors, each a code or a
+//! rule. So does `// warning:`. A diagnostic that no comment expects is a failure.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::claims::{self, Claim};
+use super::tags::{self, Subject, Tags};
+use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
+use crate::cli::session::Program;
+use crate::facts::Use;
+use crate::facts::relations::TYPED;
+use crate::source::{Place, SourceFile};
+
+type Failures = BTreeSet<(Place, String)>;
+
+#[derive(Default)]
+pub struct Expectations {
+    tags: Tags,
+    claims: Vec<Claim>,
+    /// By the place of the start of their line.
+    diagnostics: BTreeMap<Place, Vec<(Severity, String)>>,
+}
+
+impl Expectations {
+    /// Reads one of the case's files.
+    pub fn read(&mut self, file: &SourceFile) {
+        self.tags.read(file);
+        for line in (1..=file.line_count()).map(|line| file.line(line)) {
+            for (marker, severity) in [("// error:", Severity::Error), ("// warning:", Severity::Warning)] {
+                let Some((_, rest)) = file.slice(line).split_once(marker) else { continue };
+                let names = rest.split("//").next().unwrap_or_default().split(',');
+                let expected = self.diagnostics.entry(file.place(line.start)).or_default();
+                expected.extend(names.map(|name| (severity, name.trim().to_string())));
+            }
+        }
+    }
+
+    /// Reads the claims of the whole case, which need all its labels and its rules.
+    pub fn read_claims(&mut self, case: &SourceFile, programs: &[Program]) -> Result<(), String> {
+        if let Some(program) = programs.first() {
+            self.claims = claims::read(case, &self.tags, &program.analysis.rules)?;
+        }
+        Ok(())
+    }
+
+    /// What the programs must have derived before they are compared.
+    pub fn goals(&self) -> Goals {
+        let claimed: Vec<&str> = self.claims.iter().map(|claim| claim.relation.as_str()).collect();
+        Goals::answers().and(&[TYPED.name]).and(&claimed)
+    }
+
+    pub fn failures(&self, programs: &[Program]) -> Result<Failures, String> {
+        let mut failures = self.diagnostic_failures(programs);
+        let mut is_placed = vec![false; self.tags.list.len()];
+        for program in programs {
+            self.check_tags(&program.analysis, &mut is_placed, &mut failures)?;
+        }
+        for (tag, _) in self.tags.list.iter().zip(is_placed).filter(|(_, is_placed)| !is_placed) {
+            failures.insert((tag.place.clone(), format!("this tag is not on {}", tag.subject.target())));
+        }
+        for claim in &self.claims {
+            failures.extend(claim.check(programs).map(|message| (claim.place.clone(), message)));
+        }
+        Ok(failures)
+    }
+
+    /// A tag in a file that several programs share must be true in each.
+    fn check_tags(&self, analysis: &Analysis, is_placed: &mut [bool], failures: &mut Failures) -> Result<(), String> {
+        let uses: HashMap<Place, Use> = analysis.uses().into_iter().map(|id| (analysis.facts.place(id), id)).collect();
+        let to_explain = self.tags.list.iter().filter(|tag| tag.subject.needs_explanation());
+        let explained: BTreeSet<Use> = to_explain.filter_map(|tag| uses.get(&tag.place)).copied().collect();
+        let about = if explained.is_empty() { analysis.clone() } else { analysis.about(&Vec::from_iter(explained))? };
+        let explainer = about.explainer();
+        for (tag, is_placed) in self.tags.list.iter().zip(is_placed) {
+            let outcome = match tag.subject {
+                Subject::Type => tags::check_type(tag, analysis),
+                Subject::Visible => self.tags.check_visible(tag, analysis)?,
+                _ => uses.get(&tag.place).map(|&id| self.tags.check_use(tag, id, &explainer)),
+            };
+            *is_placed |= outcome.is_some();
+            failures.extend(outcome.flatten().map(|message| (tag.place.clone(), message)));
+        }
+        Ok(())
+    }
+
+    fn diagnostic_failures(&self, programs: &[Program]) -> Failures {
+        let (mut awaited, mut seen, mut failures) = (self.diagnostics.clone(), BTreeSet::new(), Failures::new());
+        for Program { analysis, .. } in programs {
+            for diagnostic in analysis.diagnostics() {
+                if !seen.insert(diagnostic.identity()) {
+                    continue;
+                }
+                let Diagnostic { severity, code, rule, message, place, labels, .. } = diagnostic;
+                let source = analysis.facts.files.get(labels[0].file as usize).map(|file| &file.source);
+                let line = source.and_then(|source| awaited.get_mut(&source.place(source.line(place.line).start)));
+                if !line.is_some_and(|line| cross_off(line, severity, &rule) || cross_off(line, severity, &code)) {
+                    failures.insert((place, format!("unexpected {severity}[{code}]: {message} [{rule}]")));
+                }
+            }
+        }
+        for (place, line) in awaited {
+            for (severity, name) in line {
+                failures.insert((place.clone(), format!("expected the {severity} `{name}` on this line")));
+            }
+        }
+        failures
+    }
+}
+
+fn cross_off(awaited: &mut Vec<(Severity, String)>, severity: Severity, name: &str) -> bool {
+    let position = awaited.iter().position(|each| each.0 == severity && each.1 == name);
+    position.map(|position| awaited.remove(position)).is_some()
+}

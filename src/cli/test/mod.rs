@@ -1,0 +1,99 @@
+//! `resolve test`: programs that carry their expected results in comments.
+//!
+//! A [`case`] is one file of such programs. Its [`tags`] and [`claims`] are read once, as its [`expectations`].
+//! [`coverage`] and [`mutate`] then test the tests.
+
+mod case;
+mod claims;
+mod coverage;
+mod expectations;
+mod mutate;
+mod tags;
+
+use std::path::PathBuf;
+
+use case::Case;
+use coverage::Subjects;
+
+use super::arguments::Options;
+use super::console::Console;
+use super::inputs::{Input, Inputs, Reason, Unread};
+use super::printed::Printed;
+use super::{Outcome, Stop, Verdict, parallel};
+use crate::languages::Language;
+use crate::output::rule_error;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Test programs, and folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Also fail if some rule applies in none of the programs. If you give rule files, only theirs count
+    #[arg(long)]
+    coverage: bool,
+
+    /// Also drop each rule and each guard in turn, and fail if no program misses it. If you give rule files, only theirs count
+    #[arg(long)]
+    mutate: bool,
+
+    /// Count the built-in rules in --coverage and --mutate, even when you give rule files
+    #[arg(long)]
+    all_rules: bool,
+}
+
+pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
+    let inputs = Inputs::find(&arguments.paths, options.lang.as_deref().and_then(Language::named));
+    console.notes(&Unread::notes(&inputs.unread));
+    for Unread { path, reason } in inputs.unread.iter().filter(|unread| matches!(unread.reason, Reason::Failed(_))) {
+        console.note(&format!("error: {}: {reason}", path.display()));
+        console.record(Verdict::Incomplete);
+    }
+    if inputs.files.is_empty() {
+        return Err("found no test program".to_string().into());
+    }
+    let (mut cases, mut noted, mut failed) = (Vec::new(), Printed::default(), 0);
+    let work = |input: &Input| {
+        let outcome = Case::load(&input.path, options).and_then(|case| Ok((case.report(&case.programs)?, case)));
+        (input.path.clone(), outcome)
+    };
+    parallel::map_in_order(&inputs.files, options.jobs(), work, |(path, outcome)| -> Outcome<()> {
+        let complaint = match outcome {
+            Ok((report, case)) => {
+                for note in case.notes.iter().filter(|note| noted.is_new(Some(note))) {
+                    console.note(note);
+                }
+                if !report.is_empty() {
+                    failed += 1;
+                    console.record(Verdict::Errors);
+                    console.print(&format!("FAILED {}\n{report}", path.display()))?;
+                }
+                if arguments.coverage || arguments.mutate {
+                    cases.push(case);
+                }
+                return Ok(());
+            }
+            Err(Stop::Rules(rules)) => rule_error::render(&rules, console.style),
+            Err(Stop::Because(reason)) => format!("error: {}: {reason}", path.display()),
+            Err(writing) => return Err(writing),
+        };
+        failed += 1;
+        console.record(Verdict::Incomplete);
+        if noted.is_new(Some(&complaint)) {
+            console.note(&complaint);
+        }
+        Ok(())
+    })?;
+    let subjects = Subjects::choose(&cases, options, arguments.all_rules);
+    let fired = coverage::fired(&cases, options.jobs())?;
+    if arguments.coverage {
+        coverage::report(&cases, &subjects, &fired, console)?;
+    }
+    if arguments.mutate && failed > 0 {
+        console.note("note: nothing was mutated, since the programs must pass first");
+    } else if arguments.mutate {
+        mutate::run(cases, &subjects, &fired, options.jobs(), console)?;
+    }
+    console.print(&format!("{} passed, {failed} failed\n", inputs.files.len() - failed))?;
+    Ok(console.verdict)
+}

@@ -1,0 +1,105 @@
+//! Decides whose each relation's name is, so that a user's relation never mixes with a built-in by accident.
+//!
+//! A relation that a user declares is their own, even if a built-in has its name, now or in a later release.
+//! The built-in rules go on reading theirs, under its name with a prefix. But ascent wants every relation
+//! declared, and printed rules are read back in, so some declarations only restate the built-in one.
+
+use std::collections::{HashMap, HashSet};
+
+use super::assemble::column_type;
+use super::parser::{Clause, Declaration, Item};
+use super::wording::Wording;
+use super::*;
+
+/// `builtin_free` is always the built-in `free`.
+pub const BUILT_IN_PREFIX: &str = "builtin_";
+
+#[derive(Default)]
+pub struct Ownership<'a> {
+    /// The names of built-in relations that users have taken, each with the first file that takes it.
+    taken: HashMap<&'a str, usize>,
+    /// The declarations that only restate a built-in one, by file and name.
+    restated: HashSet<(usize, &'a str)>,
+    pub warnings: Vec<RuleError>,
+}
+
+fn declarations<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i Declaration<'a>> {
+    items.iter().filter_map(|item| if let Item::Relation(declaration) = item { Some(declaration) } else { None })
+}
+
+fn clauses_for<'i, 'a>(items: &'i [Item<'a>], relation: &'i str) -> impl Iterator<Item = &'i Clause<'a>> {
+    let clauses = items.iter().filter_map(|item| if let Item::Clause(clause) = item { Some(clause) } else { None });
+    clauses.filter(move |clause| clause.heads.iter().any(|head| head.name.text == relation))
+}
+
+fn rule_name<'a>(clause: &Clause<'a>) -> Option<&'a str> {
+    Wording::of_rule(&clause.comments, clause.span).ok()?.name
+}
+
+fn have_same_columns(one: &Declaration, other: &Declaration) -> bool {
+    let types = |declaration: &Declaration| -> Vec<Option<ColumnType>> {
+        declaration.types.iter().map(|written| column_type(written).ok()).collect()
+    };
+    types(one) == types(other)
+}
+
+fn have_same_comment(one: &Declaration, other: &Declaration) -> bool {
+    !one.comments.is_empty()
+        && one.comments.iter().map(|line| line.text).eq(other.comments.iter().map(|line| line.text))
+}
+
+impl<'a> Ownership<'a> {
+    /// `items` has those of each file.
+    pub fn of(files: &[RuleFile], items: &[Vec<Item<'a>>]) -> Self {
+        let mut ownership = Self::default();
+        let (added, base): (Vec<usize>, Vec<usize>) =
+            (0..files.len()).partition(|&file| files[file].origin == Origin::Added);
+        if added.is_empty() {
+            return ownership;
+        }
+        let built_in: HashMap<&str, &Declaration> =
+            base.iter().flat_map(|&file| declarations(&items[file])).map(|each| (each.name.text, each)).collect();
+        for &file in &added {
+            for declaration in declarations(&items[file]) {
+                let name = declaration.name.text;
+                let Some(&original) = built_in.get(name) else { continue };
+                // No diagnostic of a user's own could be reported.
+                if Program::DIAGNOSTICS.contains(&name) {
+                    continue;
+                }
+                if have_same_columns(declaration, original) {
+                    let is_derived = added.iter().any(|&other| clauses_for(&items[other], name).next().is_some());
+                    let built_in_rules: HashSet<&str> =
+                        base.iter().flat_map(|&other| clauses_for(&items[other], name)).filter_map(rule_name).collect();
+                    let replaces_its_rules =
+                        clauses_for(&items[file], name).filter_map(rule_name).any(|rule| built_in_rules.contains(rule));
+                    if !is_derived || replaces_its_rules || have_same_comment(declaration, original) {
+                        ownership.restated.insert((file, name));
+                        continue;
+                    }
+                    ownership.warnings.push(lookalike(declaration, original));
+                }
+                ownership.taken.entry(name).or_insert(file);
+            }
+        }
+        ownership
+    }
+
+    /// Whether `name`, written in a file, means a built-in relation whose name has been taken.
+    pub fn is_hidden(&self, files: &[RuleFile], file: usize, name: &str) -> bool {
+        self.taken.get(name).is_some_and(|&taker| {
+            files[file].origin != Origin::Added || file < taker || self.restated.contains(&(file, name))
+        })
+    }
+}
+
+fn lookalike(declaration: &Declaration, original: &Declaration) -> RuleError {
+    let name = declaration.name.text;
+    RuleError::new(
+        format!("this `{name}` is a relation of your own, apart from the built-in `{name}`"),
+        declaration.span,
+        "the built-in rules do not read this one",
+    )
+    .label(original.span, "the built-in has the same columns")
+    .help("to add to the built-in relation, delete this declaration; otherwise another name is clearer")
+}

@@ -1,0 +1,63 @@
+//! A query, as one more relation of a program.
+
+use super::check::RuleChecker;
+use super::ownership::Ownership;
+use super::*;
+
+impl Program {
+    /// The relation that holds a query's answers. No rule file can spell it.
+    pub const ANSWER: &'static str = "?";
+
+    /// This program with the relation [`Self::ANSWER`], whose columns are the variables of `query`.
+    /// Its warnings are those about the query alone.
+    pub fn with_query(&self, query: &RuleFile) -> Result<Program, RuleError> {
+        let mut program = self.clone();
+        let span = Span { file: program.files.len(), start: 0, end: query.text.len() };
+        program.files.push(query.clone());
+        let (mut checked, ownership) = (Vec::new(), Ownership::default());
+        for body in parser::query(span.file, &query.text)? {
+            let mut checker = RuleChecker::new(&mut program, &ownership);
+            let premises = checker.body(&body)?;
+            checked.push((premises, body.iter().map(|(_, span)| *span).collect(), checker.into_variables()));
+        }
+        let position = |variables: &[Column], column: &Column| {
+            variables.iter().position(|other| other.name == column.name && other.column_type == column.column_type)
+        };
+        let mut columns = checked[0].2.clone();
+        columns.retain(|column| {
+            !column.name.starts_with('_') && checked.iter().all(|(.., variables)| position(variables, column).is_some())
+        });
+        if columns.len() > MAX_COLUMNS {
+            let error = RuleError::new(format!("a query may show {MAX_COLUMNS} variables"), span, "too many");
+            return Err(error.help("a variable whose name starts with `_` is not shown"));
+        }
+        // A query with nothing to show answers with one row if it holds.
+        let (shown, holds) = if columns.is_empty() {
+            let column = Column { name: "holds".into(), column_type: ColumnType::Kind };
+            (vec![column], Some(Term::Constant(program.constant(Constant::Text("true".into())))))
+        } else {
+            (columns.clone(), None)
+        };
+        let relation = program.add_relation(Self::ANSWER, shown, Template::default(), span);
+        for (body, premise_spans, variables) in checked {
+            let terms =
+                columns.iter().filter_map(|column| position(&variables, column)).map(VariableId).map(Term::Variable);
+            program.add_rule(Rule {
+                name: "query".into(),
+                voice: Voice::Quiet,
+                sentence: Template::default(),
+                notes: Vec::new(),
+                head: Atom { relation, terms: terms.chain(holds).collect() },
+                body,
+                premise_spans,
+                variables,
+                span,
+            });
+        }
+        program.stratify()?;
+        program.warnings = advice::on_kinds(&program, &[], &[]);
+        program.warnings.retain(|warning| warning.labels[0].0.file == span.file);
+        program.tidy_warnings();
+        Ok(program)
+    }
+}

@@ -1,0 +1,76 @@
+//! Makes facts of a program's syntax errors, and of the damage that they do.
+
+use super::relations::*;
+use super::{Kind, Node, Recorder, Site};
+use crate::datalog::Value;
+use crate::datalog::program::ColumnType;
+use crate::syntax::SyntaxError;
+
+/// The phases that find syntax errors. Diagnostics give these where others have a rule's name.
+pub const LEXER: &str = "lexer";
+pub const PARSER: &str = "parser";
+
+impl Recorder {
+    /// Gives each syntax error a node, in its place in the order of the text. No id is still good afterwards.
+    pub(super) fn record_faults(&mut self) {
+        let mut faults = std::mem::take(&mut self.faults);
+        if faults.iter().all(|(errors, damage)| errors.is_empty() && damage.spans().is_empty()) {
+            return;
+        }
+        for (errors, _) in &mut faults {
+            errors.sort_by_key(|error| error.span.start);
+            errors.reverse();
+        }
+        let (mut numbers, mut damaged, mut placed) = (Vec::new(), Vec::new(), Vec::new());
+        for site in std::mem::take(&mut self.sites) {
+            if let Some((errors, damage)) = faults.get_mut(site.file as usize) {
+                while let Some(error) = errors.pop_if(|error| error.span.start < site.span.start) {
+                    placed.push((self.error_node(site.file, &error), error));
+                }
+                if damage.covers(site.span.start) {
+                    damaged.push(Node(self.node_count()));
+                }
+            }
+            numbers.push(self.node_count());
+            self.sites.push(site);
+        }
+        for (file, (errors, _)) in faults.into_iter().enumerate() {
+            for error in errors.into_iter().rev() {
+                placed.push((self.error_node(file as u32, &error), error));
+            }
+        }
+        self.renumber(&numbers);
+        for node in damaged {
+            self.add(DAMAGED, (node,));
+        }
+        for (node, error) in placed {
+            self.describe_syntax_error(
+                node,
+                if error.is_lexical { LEXER } else { PARSER },
+                &error.message,
+                &error.label,
+            );
+        }
+    }
+
+    pub fn describe_syntax_error(&mut self, node: Node, phase: &str, message: &str, label: &str) {
+        let [phase, message, label] = [phase, message, label].map(|text| Kind(self.name(text).0));
+        self.add(SYNTAX_ERROR, (node, phase, message, label));
+    }
+
+    fn error_node(&mut self, file: u32, error: &SyntaxError) -> Node {
+        let (span, kind) = (error.span, Kind::SYNTAX_ERROR);
+        self.sites.push(Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind, name: None });
+        self.last_node()
+    }
+
+    fn renumber(&mut self, numbers: &[Value]) {
+        for (cells, (_, columns)) in self.cells.iter_mut().zip(RELATIONS) {
+            for (cell, column) in cells.iter_mut().zip(columns.iter().cycle()) {
+                if column.is_node() {
+                    *cell = numbers[*cell as usize];
+                }
+            }
+        }
+    }
+}

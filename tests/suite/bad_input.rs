@@ -79,6 +79,40 @@ fn mutated_rules_queries_and_facts_are_survived() {
 }
 
 #[test]
+fn inconsistent_facts_are_survived() {
+    let (folder, mut random) = (Folder::new(), Rng::with_seed(3));
+    let mut traced = 0;
+    for _ in random::seeds(30) {
+        // `s`, `d` and `u` stand for any scope, declaration and use.
+        for (table, shapes) in [
+            ("encloses", &["s s"][..]),
+            ("declares", &["s x d", "s y d"]),
+            ("implicit", &["s x d"]),
+            ("uses", &["s x u"]),
+            ("decl_kind", &["d var", "d class", "d function", "d label"]),
+            ("opens", &["d s"]),
+            ("complete_at", &["d s", "d d", "d u"]),
+        ] {
+            let mut rows = String::new();
+            for _ in 0..random.usize(..3) {
+                let cells = shapes[random.usize(..shapes.len())].split(' ');
+                let cells: Vec<String> = cells
+                    .map(|cell| if "sdu".contains(cell) { format!("{cell}{}", random.u8(..4)) } else { cell.into() })
+                    .collect();
+                rows += &(cells.join("\t") + "\n");
+            }
+            folder.write(&format!("facts/{table}.tsv"), rows);
+        }
+        let language = random::LANGUAGES[random.usize(..random::LANGUAGES.len())].0;
+        for command in [&["--explain"][..], &["symbols"], &["--summary"], &["symbols", "--trace", "list-of-tables"]] {
+            let output = folder.run(&[command, &["--facts", "facts", "--lang", language]].concat());
+            traced += usize::from(output.stdout.contains("enter") || output.stderr.contains("cannot be traced"));
+        }
+    }
+    assert!(traced > 10);
+}
+
+#[test]
 fn deep_syntax_needs_no_deep_stack() {
     const DEPTH: usize = 20_000;
     let expressions =

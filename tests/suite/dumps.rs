@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::SerializedFileReader;
+use parquet::record::Field;
 use rusqlite::Connection;
+use serde_json::Value as Json;
 
 use crate::support::{Case, Folder};
+
+const FORMATS: [&str; 6] = ["tsv", "csv", "json", "souffle", "parquet", "sqlite"];
 
 fn with_cases() -> Folder {
     let folder = Folder::new();
@@ -24,6 +28,62 @@ fn pairs(database: &Connection, query: &str) -> BTreeSet<(i64, i64)> {
         .collect()
 }
 
+type Table = Vec<Vec<String>>;
+
+/// A table of a dump, as sorted rows of text, read by libraries and not by resolve.
+fn read_table(folder: &Folder, format: &str, table: &str) -> Table {
+    let path = |extension: &str| folder.path().join(format!("{format}/{table}.{extension}"));
+    let separated = |extension: &str, delimiter: u8| -> Table {
+        let is_plain = format == "souffle";
+        let mut builder = csv::ReaderBuilder::new();
+        let mut reader =
+            builder.delimiter(delimiter).quoting(!is_plain).has_headers(!is_plain).from_path(path(extension)).unwrap();
+        // A spreadsheet is kept from running a cell by a quote before it.
+        let text = |cell: &str| {
+            cell.strip_prefix('\'')
+                .filter(|rest| !is_plain && rest.starts_with(['=', '+', '-', '@']))
+                .unwrap_or(cell)
+                .to_string()
+        };
+        reader.records().map(|record| record.unwrap().iter().map(text).collect()).collect()
+    };
+    let mut rows: Table = match format {
+        "tsv" => separated("tsv", b'\t'),
+        "csv" => separated("csv", b','),
+        "souffle" => separated("facts", b'\t'),
+        "json" => {
+            let text = |cell: &Json| cell.as_str().map_or(cell.to_string(), str::to_string);
+            let row = |line: &str| {
+                serde_json::from_str::<Json>(line).unwrap().as_object().unwrap().values().map(text).collect()
+            };
+            fs::read_to_string(path("jsonl")).unwrap().lines().map(row).collect()
+        }
+        "parquet" => {
+            let text = |(_, cell): (&String, &Field)| {
+                if let Field::Str(text) = cell { text.clone() } else { cell.to_string() }
+            };
+            let reader = SerializedFileReader::new(fs::File::open(path("parquet")).unwrap()).unwrap();
+            reader.into_iter().map(|row| row.unwrap().get_column_iter().map(text).collect()).collect()
+        }
+        _ => {
+            let database = Connection::open(folder.path().join(format)).unwrap();
+            let mut statement = database.prepare(&format!("SELECT * FROM \"{table}\"")).unwrap();
+            let width = statement.column_count();
+            let text = |row: &rusqlite::Row, column| {
+                row.get::<_, i64>(column).map_or_else(|_| row.get(column).unwrap(), |number| number.to_string())
+            };
+            statement
+                .query_map([], |row| Ok((0..width).map(|column| text(row, column)).collect()))
+                .unwrap()
+                .map(Result::unwrap)
+                .collect()
+        }
+    };
+    rows.retain(|row| row[0] != "seal");
+    rows.sort();
+    rows
+}
+
 #[test]
 fn every_format_has_the_same_rows() {
     let folder = with_cases();
@@ -31,29 +91,17 @@ fn every_format_has_the_same_rows() {
         "mine.dl",
         "relation mine(Decl, usize); mine(d, n) <-- declares(_, _, d), agg n = count() in resolves(_, d);",
     );
-    let arguments = |format| ["cases", "--rules", "mine.dl", "--format", format];
-    let [tsv, csv, json, souffle] =
-        ["tsv", "csv", "json", "souffle"].map(|format| folder.dump(format, &arguments(format)));
-    for format in ["parquet", "sqlite"] {
-        folder.text(&[&["dump", "--output", format], &arguments(format)[..]].concat());
+    for format in FORMATS {
+        folder.text(&["dump", "cases", "--rules", "mine.dl", "--format", format, "--output", format]);
+    }
+    assert!(read_table(&folder, "json", "mine").len() > 100);
+    for table in folder.names_in("json").iter().filter_map(|name| name.strip_suffix(".jsonl")) {
+        let expected = read_table(&folder, "json", table);
+        for format in FORMATS {
+            assert!(read_table(&folder, format, table) == expected, "{table} differs in {format}");
+        }
     }
     let database = Connection::open(folder.path().join("sqlite")).unwrap();
-    assert!(tsv["mine"].len() > 100);
-    for (table, lines) in json.iter().filter(|(table, _)| !table.starts_with('.')) {
-        let parquet =
-            SerializedFileReader::new(fs::File::open(folder.path().join(format!("parquet/{table}.parquet"))).unwrap())
-                .unwrap();
-        let in_sqlite: i64 =
-            database.query_row(&format!("SELECT count(*) FROM \"{table}\""), [], |row| row.get(0)).unwrap();
-        let counts = [
-            tsv[table].len() - 1,
-            csv[table].len() - 1,
-            souffle[table].len(),
-            parquet.metadata().file_metadata().num_rows() as usize,
-            in_sqlite as usize,
-        ];
-        assert_eq!(counts, [lines.len(); 5], "{table}");
-    }
     let statuses: Vec<String> = database
         .prepare("SELECT status FROM bindings")
         .unwrap()
@@ -92,25 +140,61 @@ fn recursive_sql_over_the_base_tables_finds_what_the_rules_find() {
 }
 
 #[test]
-fn a_dump_read_back_gives_the_same_relations() {
+fn a_dump_in_any_format_read_back_gives_the_same_relations() {
     let folder = with_cases();
     let first = folder.dump("first", &["cases"]);
-    let second = folder.dump("second", &["--facts", "first"]);
-    // Syntax errors and the text of expressions are not facts, so messages are the one table that may differ.
-    for (table, rows) in first.iter().filter(|(table, _)| *table != "messages") {
-        assert_eq!(rows.symmetric_difference(&second[table]).next(), None, "in {table}");
+    // The text of an expression is not a fact, so only the wording of messages may differ.
+    let without_wording = |rows: &BTreeSet<String>| -> BTreeSet<String> {
+        rows.iter().map(|row| row.rsplit_once('\t').unwrap().0.into()).collect()
+    };
+    for format in FORMATS {
+        folder.text(&["dump", "cases", "--format", format, "--output", format]);
+        let second = folder.dump("second", &["--facts", format]);
+        for (table, rows) in first.iter().filter(|(table, _)| *table != "messages") {
+            assert_eq!(rows.symmetric_difference(&second[table]).next(), None, "in {table}, from {format}");
+        }
+        assert_eq!(without_wording(&second["messages"]), without_wording(&first["messages"]), "from {format}");
     }
     assert_eq!(folder.dump("again", &["cases"]), first);
 }
 
 #[test]
+fn a_dump_that_lacks_some_facts_says_so() {
+    let folder = Folder::new();
+    folder.write("a.js", "Math;").dump("d", &["a.js", "--relation", "declares,encloses,uses,decl_kind,use_kind"]);
+    let note = folder.run(&["--facts", "d"]).stderr;
+    assert!(note.contains("lacks these facts") && note.contains("`global`"), "{note}");
+    folder.dump("whole", &["a.js"]);
+    assert_eq!(folder.run(&["--facts", "whole"]).stderr, "");
+}
+
+#[test]
 fn a_dump_in_format_1_is_read() {
     let folder = Folder::new();
-    let bindings = folder.copy("tests/dumps").text(&["bindings", "--facts", "tests/dumps/format-1"]);
+    let bindings = folder.copy("tests/stored").text(&["bindings", "--facts", "tests/stored/format-1"]);
     assert_eq!(
         bindings.lines().skip(1).collect::<Vec<_>>(),
         ["a.js:2:1\ta\tvalue\tresolved\ta.js:1:7\t-", "a.js:2:3\tb\tvalue\tmissing\t-\t-"]
     );
+    // Its `error` table also has a duplicate in the damaged line, which a check of the source did not print.
+    assert_eq!(
+        folder.text(&["--format", "short", "--facts", "tests/stored/format-1-broken"]),
+        "broken.js:2:11: error[syntax]: expected `{` or an expression, found `)`\n\
+         broken.js:3:1: error[missing-declaration]: cannot find `absent` in this scope\n"
+    );
+}
+
+#[test]
+fn souffle_is_given_none_of_its_keywords_as_a_name() {
+    let folder = Folder::new();
+    folder.write("a.js", "").write(
+        "mine.dl",
+        "/// (to_string, count, count_) mine\nrelation stateful(Decl, Decl, Decl); relation größe(Decl);",
+    );
+    folder.dump("d", &["a.js", "--rules", "mine.dl", "--format", "souffle"]);
+    let program = folder.read("d/relations.dl");
+    assert!(program.contains(".decl stateful_(to_string_: Id, count__: Id, count_: Id)\n.input stateful_(IO=file, filename=\"stateful.facts\")"));
+    assert!(program.contains(".decl gr__e(decl: Id)"), "{program}");
 }
 
 #[test]
@@ -136,20 +220,4 @@ fn awkward_paths_stay_text() {
     );
     folder.dump("tsv", &[name]);
     assert_eq!(folder.json(&["--facts", "tsv"])[0]["file"], name);
-}
-
-#[test]
-fn only_our_own_dumps_are_replaced() {
-    let folder = Folder::new();
-    folder.write("a.js", "let a;").write("notes/plan.txt", "mine").write("notes.db", "mine");
-    for (format, output) in [("tsv", "notes"), ("sqlite", "notes.db"), ("tsv", "notes.db"), ("tsv", "absent/folder")] {
-        assert_eq!(folder.run(&["dump", "a.js", "--format", format, "--output", output]).status, 2);
-    }
-    let earlier = folder.dump("dump", &["a.js"]);
-    assert_eq!(folder.run(&["dump", "absent.js", "--output", "dump"]).status, 2);
-    assert_eq!(folder.read("dump/declares.tsv").lines().count(), earlier["declares"].len());
-    assert!(!folder.dump("dump", &["a.js", "--relation", "uses"]).contains_key("declares"));
-    assert!(folder.dump("notes", &["a.js", "--force"]).contains_key("declares"));
-    assert_eq!([folder.read("notes/plan.txt"), folder.read("notes.db")], ["mine", "mine"]);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4, "a temporary folder was left behind");
 }

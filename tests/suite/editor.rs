@@ -5,15 +5,12 @@ use std::io::BufReader;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use lsp_server::{Message, Notification, Request};
-use resolve::Resolver;
 use serde_json::{Value as Json, json};
 
-use crate::properties::shape;
-use crate::random::{self, LANGUAGES};
 use crate::support::{Folder, RESOLVE};
 
-struct Editor {
-    folder: Folder,
+pub struct Editor {
+    pub folder: Folder,
     server: Child,
     output: BufReader<ChildStdout>,
     texts: HashMap<String, String>,
@@ -27,7 +24,7 @@ fn offset(text: &str, position: &Json) -> usize {
 }
 
 impl Editor {
-    fn start(options: &[&str]) -> Self {
+    pub fn start(options: &[&str]) -> Self {
         let mut server = Command::new(RESOLVE)
             .arg("lsp")
             .args(options)
@@ -43,11 +40,11 @@ impl Editor {
         editor
     }
 
-    fn uri(&self, name: &str) -> String {
+    pub fn uri(&self, name: &str) -> String {
         format!("file://{}/{name}", self.folder.path().display())
     }
 
-    fn notify(&mut self, method: &str, parameters: Json) {
+    pub fn notify(&mut self, method: &str, parameters: Json) {
         Message::from(Notification::new(method.into(), parameters)).write(self.server.stdin.as_mut().unwrap()).unwrap();
     }
 
@@ -68,7 +65,7 @@ impl Editor {
         }
     }
 
-    fn open(&mut self, name: &str, text: &str) -> &mut Self {
+    pub fn open(&mut self, name: &str, text: &str) -> &mut Self {
         self.texts.insert(self.uri(name), text.into());
         self.notify(
             "textDocument/didOpen",
@@ -98,7 +95,7 @@ impl Editor {
     }
 
     /// The text of each file that a rename changes, in order of name.
-    fn renamed(&mut self, name: &str, marker: &str, new: &str) -> Result<Vec<String>, String> {
+    pub fn renamed(&mut self, name: &str, marker: &str, new: &str) -> Result<Vec<String>, String> {
         let answer = self.ask("rename", name, marker, json!({ "newName": new }))?;
         let apply = |(uri, edits): (&String, &Json)| {
             let old = self.texts.get(uri).cloned().unwrap_or_else(|| self.folder.read(uri.rsplit('/').next().unwrap()));
@@ -175,102 +172,4 @@ fn edited_rules_apply() {
         Editor::start(&["--rules", "no-hoisting"]).open("a.js", "f(); function f() {}").messages("a.js"),
         ["`f` is used before its declaration"]
     );
-}
-
-#[test]
-fn rename_keeps_properties_imports_exports_and_closing_tags() {
-    let mut editor = Editor::start(&[]);
-    editor.open("a.jsx", "import { View } from 'ui';\nexport const size = 1, other = { size };\nconst { depth } = <View>{size}</View>;\nexport { depth };");
-    let lines = |texts: Vec<String>| texts[0].lines().map(str::to_string).collect::<Vec<_>>();
-    let view = lines(editor.renamed("a.jsx", "View", "Panel").unwrap());
-    assert_eq!(
-        [&view[0], &view[2]],
-        ["import { View as Panel } from 'ui';", "const { depth } = <Panel>{size}</Panel>;"]
-    );
-    assert_eq!(
-        lines(editor.renamed("a.jsx", "size", "width").unwrap())[1..3],
-        ["const width = 1, other = { size: width };", "export { width as size, other };"]
-    );
-    assert_eq!(
-        lines(editor.renamed("a.jsx", "depth", "level").unwrap())[2..],
-        ["const { depth: level } = <View>{size}</View>;", "export { level as depth };"]
-    );
-    assert!(editor.renamed("a.jsx", "View", "panel").unwrap_err().contains("would no longer be a use"));
-}
-
-#[test]
-fn rename_refuses_a_capture_and_says_why() {
-    let mut editor = Editor::start(&[]);
-    editor.open("a.js", "let outer, spare;\nfunction f(inner) { return outer + inner + Math.PI; }");
-    let refusal = editor.renamed("a.js", "inner", "outer").unwrap_err();
-    assert!(refusal.ends_with("`outer` at 2:28 is the `let` variable declared at 1:5, and would be captured: it would be the parameter declared at 2:12"), "{refusal}");
-    for (marker, new, reason) in [
-        ("outer", "inner", "captured"),
-        ("spare", "Math", "captured"),
-        ("spare", "outer", "already declared"),
-        ("spare", "class", "not a valid name"),
-        ("Math", "M", "no source text"),
-    ] {
-        let refusal = editor.renamed("a.js", marker, new).unwrap_err();
-        assert!(refusal.contains(reason), "{refusal}");
-    }
-}
-
-#[test]
-fn rename_reaches_constructors_and_every_module_that_shares_a_header() {
-    let mut editor = Editor::start(&[]);
-    editor.folder.write("a.ih", "extern int size;").write("c.i", "module c;\n#import \"a.ih\"\nint size = 1;");
-    let renamed =
-        editor.open("b.i", "module b;\n#import \"a.ih\"\nint other = size;").renamed("b.i", "size", "width").unwrap();
-    assert!(
-        renamed.len() == 3 && renamed.iter().all(|text| text.contains("width") && !text.contains("size")),
-        "{renamed:?}"
-    );
-    let renamed = editor
-        .open("a.decaf", "class A { A() {} void main() { A a; a = new A(); } }")
-        .renamed("a.decaf", "A()", "Box")
-        .unwrap();
-    assert_eq!(renamed, ["class Box { Box() {} void main() { Box a; a = new Box(); } }"]);
-}
-
-#[test]
-fn a_rename_that_is_accepted_changes_no_binding() {
-    let (mut accepted, mut refused) = (0, 0);
-    for (language, extension) in LANGUAGES {
-        let (mut editor, resolver, file) =
-            (Editor::start(&["--lang", language]), Resolver::new(language).unwrap(), format!("a.{extension}"));
-        for seed in random::seeds(25) {
-            let text = random::program(language, seed);
-            let before = resolver.analyse(&file, &text).unwrap();
-            let bindings = before.bindings();
-            let Some(binding) = fastrand::Rng::with_seed(seed)
-                .choice(bindings.iter().filter(|binding| binding.declaration.is_some()).collect::<Vec<_>>())
-            else {
-                continue;
-            };
-            // A fresh name can be refused only where a duplicate would take the old one's place.
-            let has_errors = before.diagnostics().iter().any(|diagnostic| diagnostic.code != "missing-declaration");
-            for new in ["fresh", "a", "b"] {
-                match editor.open(&file, &text).renamed(&file, &text[binding.place.byte as usize..], new) {
-                    Ok(texts) => {
-                        assert_eq!(
-                            shape(&resolver.analyse(&file, &texts[0]).unwrap()),
-                            shape(&before),
-                            "{text}\n{}",
-                            texts[0]
-                        );
-                        accepted += 1;
-                    }
-                    Err(refusal) => {
-                        assert!(
-                            refusal.starts_with("cannot rename") && (new != "fresh" || has_errors),
-                            "{refusal}\n{text}"
-                        );
-                        refused += 1;
-                    }
-                }
-            }
-        }
-    }
-    assert!(accepted > 30 && refused > 30, "{accepted} accepted, {refused} refused");
 }

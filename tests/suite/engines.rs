@@ -1,4 +1,4 @@
-//! The three implementations agree: ascent, the evaluator, and the classic symbol tables.
+//! The implementations agree: ascent, the evaluator, the plain specification, and the classic symbol tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,9 +10,11 @@ use crate::support::{Case, Folder};
 /// Any edit at all, even an empty one, makes the evaluator run in place of ascent.
 fn assert_engines_agree(folder: &Folder, arguments: &[&str]) {
     folder.write("empty.dl", "");
-    let (compiled, evaluated) =
-        (folder.dump("compiled", arguments), folder.dump("evaluated", &[arguments, &["--rules", "empty.dl"]].concat()));
-    assert!(compiled["resolves"].len() > 100);
+    let dump = |output: &str, more: &[&str]| folder.dump(output, &[arguments, &["--explanations"], more].concat());
+    let (compiled, evaluated) = (dump("compiled", &[]), dump("evaluated", &["--rules", "empty.dl"]));
+    for relation in ["resolves", "shadows", "searched", "in_vain", "rejected"] {
+        assert!(compiled[relation].len() > 20, "{relation} has too few rows for the comparison to mean anything");
+    }
     for (relation, rows) in &compiled {
         assert_eq!(rows.symmetric_difference(&evaluated[relation]).next(), None, "in {relation}");
     }
@@ -33,6 +35,41 @@ fn ascent_and_the_evaluator_agree_on_random_programs() {
             _ = folder.write(&format!("programs/{seed}/main.{extension}"), random::program(language, seed))
         });
         assert_engines_agree(&folder, &["programs", "--lang", language]);
+    }
+}
+
+#[test]
+fn ascent_and_the_evaluator_agree_on_what_is_in_view() {
+    let folder = Folder::new();
+    folder.copy("examples").write("empty.dl", "");
+    for (file, at) in [("examples/scopes.i", "12:9"), ("examples/counter.decaf", "13"), ("examples/hoisting.js", "5")] {
+        let compiled = folder.text(&["symbols", file, "--at", at]);
+        assert!(compiled.contains('#'));
+        assert_eq!(folder.text(&["symbols", file, "--at", at, "--rules", "empty.dl"]), compiled);
+    }
+}
+
+#[test]
+fn the_fast_lookup_agrees_with_the_specification() {
+    let assert_agrees = |folder: &Folder, arguments: &[&str]| {
+        let dump = |output: &str, more: &[&str]| {
+            folder.dump(output, &[arguments, &["--relation", "found,shadows"], more].concat())
+        };
+        let (fast, plain) = (dump("fast", &[]), dump("plain", &["--rules", "specification"]));
+        for relation in ["found", "shadows"] {
+            assert!(fast[relation].len() > 10, "{arguments:?} has too few rows of {relation}");
+            assert_eq!(fast[relation].symmetric_difference(&plain[relation]).next(), None, "{relation}, {arguments:?}");
+        }
+    };
+    let folder = Folder::new();
+    Case::write_all(&folder, "cases", |text| text.into());
+    assert_agrees(&folder, &["cases"]);
+    for (language, extension) in LANGUAGES {
+        for seed in random::seeds(60) {
+            folder.write(&format!("{language}/{seed}/main.{extension}"), random::program(language, seed));
+        }
+        assert_agrees(&folder, &[language, "--lang", language]);
+        assert_agrees(&folder, &[language, "--lang", language, "--rules", "declare-before-use"]);
     }
 }
 

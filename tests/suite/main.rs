@@ -1,13 +1,19 @@
-//! Every test, in one binary so that it links once. All go through the commands or the library.
+//! Every test, in one binary so that it links once. Nearly all go through the commands or the library.
 
 mod bad_input;
 mod dumps;
 mod editor;
 mod engines;
 mod grammars;
+mod inputs;
+mod outputs;
+mod parallel;
 mod programs;
 mod proofs;
 mod properties;
+mod queries;
 mod random;
+mod renames;
+mod rule_files;
 mod support;
 mod transcripts;

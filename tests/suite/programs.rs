@@ -3,18 +3,77 @@
 use crate::support::{Folder, ROOT};
 
 #[test]
-fn every_program_meets_its_expectations_and_every_rule_is_exercised() {
-    let output = Folder::new().run(&["test", "--coverage", &format!("{ROOT}/tests/programs")]);
+fn every_program_meets_its_expectations_and_every_rule_and_guard_would_be_missed() {
+    let output = Folder::new().run(&["test", "--coverage", "--mutate", &format!("{ROOT}/tests/programs")]);
     assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
 }
 
 #[test]
-fn a_rule_that_no_program_exercises_is_reported() {
-    let output = Folder::new().write("a.js", "let a;").run(&["test", "--coverage", "a.js"]);
-    assert!(
-        output.status == 1 && output.stdout.contains("no program exercises the rule `hoist-var`"),
-        "{}",
-        output.stdout
+fn the_errors_for_facts_from_other_front_ends_would_be_missed_too() {
+    let folder = Folder::new();
+    folder.write("errors.dl", include_str!("../../rules/core/errors.dl")).write(
+        "a.i",
+        "module m;\nint a = absent; // error: undeclared\nint b = c; // error: used-too-early\nint c;\nf : int x, x -> void {} // error: redeclared",
+    );
+    let output = folder.run(&[
+        "test",
+        "--mutate",
+        "--rules",
+        "errors.dl",
+        "--without",
+        "undeclared-name,use-before-declaration,duplicate-declaration",
+        "a.i",
+    ]);
+    assert_eq!(output.stdout, "3 rules and 1 guard dropped in turn, 0 not missed\n1 passed, 0 failed\n");
+}
+
+#[test]
+fn coverage_and_mutation_take_a_researchers_own_rules() {
+    let folder = Folder::new();
+    folder.write("a.js", "var a; // warning: no-var\nlet b;").write(
+        "mine.dl",
+        "/// [no-var] no\nwarning(decl, \"no-var\") <-- declares(_, _, decl), !decl_kind(decl, \"let\"),\n !shadows(decl, _);\n\
+         /// [idle] no\nwarning(decl, \"idle\") <-- decl_kind(decl, \"class\");",
+    );
+    let output = folder.run(&["test", "--coverage", "--mutate", "--rules", "mine.dl", "a.js"]);
+    let expected = [
+        "no program exercises the rule `idle`, at mine.dl:5",
+        "no program misses the guard `!shadows(decl, _)` of the rule `no-var`, at mine.dl:3",
+        "no program misses the rule `idle`, at mine.dl:5",
+        "2 rules and 2 guards dropped in turn, 2 not missed",
+        "1 passed, 0 failed",
+    ];
+    assert_eq!((output.status, Vec::from_iter(output.stdout.lines())), (1, expected.to_vec()));
+    let output = folder.run(&["test", "--coverage", "--all-rules", "--rules", "mine.dl", "a.js"]);
+    assert!(output.stdout.contains("no program exercises the rule `hoist-function`"), "{}", output.stdout);
+}
+
+#[test]
+fn each_sort_of_annotation_fails_when_it_is_untrue() {
+    let folder = Folder::new();
+    let program =
+        "class A { int /*def field*/size; void main() /*scope body*/{ int /*def local*/size; print(TAG size); } }\n";
+    for (tag, complaint) in [
+        ("/*use field*/", "should mean the declaration `field`"),
+        ("/*status missing*/", "the status of `size` should be `missing`, not `resolved`"),
+        ("/*type A*/", "the type of `size` should be `A`, not `int`"),
+        ("/*searched method class*/", "should be `method class`, not `method`"),
+        ("/*rejected none*/", "should be `none`, not `field:reject-hidden`"),
+        ("/*suggests field*/", "should be `field`, not `none`"),
+        ("/*steps climb*/", "should be `climb`, not `nearest`"),
+        ("/*visible field*/", "should be `field`, not `local`"),
+        ("/*status missing*/1 +", "this tag is not on a use of a name"),
+        ("// holds: shadows(@field, @local)\n", "`shadows(@field, @local)` should hold"),
+        ("// never: shadows(@local, _)\n", "`shadows(@local, _)` should not hold"),
+        ("// never: missing(@local)\n", "no Use starts at"),
+        ("// error: missing-declaration\n", "expected the error `missing-declaration`"),
+    ] {
+        let output = folder.write("a.decaf", program.replace("TAG", tag)).run(&["test", "a.decaf"]);
+        assert!(output.status == 1 && output.stdout.contains(complaint), "{tag}: {}{}", output.stdout, output.stderr);
+    }
+    assert_eq!(
+        folder.write("a.decaf", program.replace("TAG", "/* type of thing */")).text(&["test", "a.decaf"]),
+        "1 passed, 0 failed\n"
     );
 }
 

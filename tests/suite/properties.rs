@@ -88,7 +88,7 @@ fn output_depends_on_neither_jobs_nor_the_order_of_paths() {
 fn a_module_gets_the_same_results_alone_as_in_its_folder() {
     let folder = Folder::new();
     Case::write_all(&folder, "cases", |text| text.into());
-    let file = "cases/javascript-vite-project.js/src/main.jsx";
+    let file = "cases/javascript-modules-vite-project.js/src/main.jsx";
     for command in [&["--format", "short"][..], &["bindings"]] {
         let about_file = |path: &str| {
             folder
@@ -138,19 +138,16 @@ fn a_file_parsed_in_halves_gives_the_same_results() {
     };
     let classes: String = (0..4000).map(|index| format!("class C{index} {{ C{} next; }}\n", index + 1)).collect();
     let folder = Folder::new();
-    for (file, text) in [
-        ("whole.js", functions(4000)),
-        ("nested.js", format!("(() => {{\n{}}})();", functions(4000))),
-        ("quoted.js", format!("let a = `\n{}`; a;", functions(4000))),
-        ("uneven.js", format!("{}{{\n{}}}", functions(2000), functions(2000))),
-        ("late.js", "a;".repeat(200_000 / 2 / 8) + &" ".repeat(150_000) + "\n" + &functions(3)),
-        ("classes.decaf", classes + &" ".repeat(20_000)),
+    for (file, text, is_split) in [
+        ("whole.js", functions(4000), true),
+        ("nested.js", format!("(() => {{\n{}}})();", functions(4000)), true),
+        ("quoted.js", format!("let a = `\n{}`; a;", functions(4000)), false),
+        ("uneven.js", format!("{}{{\n{}}}", functions(2000), functions(2000)), false),
+        ("late.js", "a;".repeat(200_000 / 2 / 8) + &" ".repeat(150_000) + "\n" + &functions(3), false),
+        ("classes.decaf", classes + &" ".repeat(20_000), true),
     ] {
-        folder.write(file, text);
-        assert_eq!(
-            folder.text(&["bindings", "--jobs", "2", file]),
-            folder.text(&["bindings", "--jobs", "1", file]),
-            "{file}"
-        );
+        let in_halves = folder.write(file, text).run(&["bindings", "--profile", "--jobs", "2", file]);
+        assert_eq!(in_halves.stderr.contains("1 file parsed in halves"), is_split, "{file}");
+        assert_eq!(in_halves.stdout, folder.text(&["bindings", "--jobs", "1", file]), "{file}");
     }
 }

@@ -40,6 +40,25 @@ impl Folder {
         fs::read_to_string(self.path().join(name)).unwrap()
     }
 
+    pub fn append(&self, name: &str, text: &str) -> &Self {
+        self.write(name, self.read(name) + text)
+    }
+
+    /// The names of the entries of a folder in this one, sorted.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path().join(folder)).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The message of a job that must be refused.
+    pub fn refusal(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert_eq!(output.status, 2, "resolve {arguments:?} was not refused:\n{}{}", output.stdout, output.stderr);
+        output.stderr
+    }
+
     /// Copies a folder of the project.
     pub fn copy(&self, name: &str) -> &Self {
         for path in files_under(&Path::new(ROOT).join(name)) {

@@ -22,8 +22,8 @@ function buildPeers() {
   const [newest] = parsers.sort((a, b) => statSync(`${b}/decaf.c`).mtimeMs - statSync(`${a}/decaf.c`).mtimeMs);
   const target = path.join(root, 'target/peers');
   const options = { cwd: path.join(root, 'tools/peers'), env: { ...process.env, GENERATED_PARSERS: newest }, stdio: 'inherit' };
-  mustRun('cargo', ['build', '--release', '--quiet', '--target-dir', target], options);
-  return path.join(target, 'release/peers');
+  mustRun('cargo', ['build', '--release', '--quiet', '--example', 'peers', '--target-dir', target], options);
+  return path.join(target, 'release/examples/peers');
 }
 
 /** @param {string} name @param {string | Record<string, string>} content @returns {string} */

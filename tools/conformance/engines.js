@@ -10,8 +10,8 @@ const folder = mkdtempSync(path.join(tmpdir(), 'resolve-engines-'));
 const [empty, compiled, evaluated] = ['empty.dl', 'compiled', 'evaluated'].map((name) => path.join(folder, name));
 // Any edit, even an empty one, makes the evaluator run in place of ascent.
 writeFileSync(empty, '');
-run(binary(), ['dump', '--output', compiled, ...process.argv.slice(2)]);
-run(binary(), ['dump', '--output', evaluated, '--rules', empty, ...process.argv.slice(2)]);
+run(binary(), ['dump', '--explanations', '--output', compiled, ...process.argv.slice(2)]);
+run(binary(), ['dump', '--explanations', '--output', evaluated, '--rules', empty, ...process.argv.slice(2)]);
 
 const digest = (file) => mustRun('sh', ['-c', 'LC_ALL=C sort "$0" | cksum', file]).stdout;
 const tally = new Tally();

@@ -28,11 +28,18 @@ function firstDifference(file, sourceType, bindings) {
   return extra && `${extra.name} at ${extra.line}:${extra.column} is not a use`;
 }
 
+/** Every `for` statement, since eslint-scope gives no scope to one that declares a `var`. @param {any} node @returns {any[]} */
+function loopsIn(node) {
+  const children = Object.values(node).flat().filter((child) => typeof child?.type === 'string');
+  return [...(/^For(In|Of)?Statement$/.test(node.type) ? [node] : []), ...children.flatMap(loopsIn)];
+}
+
 /** The uses that stand before every declaration of their `var` or function, or outside its block. @param {string} file */
 function usesThatRelyOnHoisting(file) {
   const { text, scopes } = analyse(file, 'script');
   const bytes = byteOffsets(text);
   const blocks = scopes.filter((scope) => scope.type !== 'global').map((scope) => scope.block);
+  blocks.push(...loopsIn(scopes[0].block));
   const encloses = (block, node) => block.start <= node.start && node.end <= block.end;
   const isHoisted = (definition) => definition.parent?.kind === 'var' || (definition.type === 'FunctionName' && definition.node.type === 'FunctionDeclaration');
   const reaches = (definition, use) =>

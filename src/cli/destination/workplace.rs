@@ -8,9 +8,6 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 const PREFIX: &str = ".resolve-draft-";
 
-/// A run keeps this file locked, so a workplace in which it is not locked was left by a run that was killed.
-const LOCK: &str = "in-use";
-
 /// The exit status of a shell's command that was interrupted.
 const INTERRUPTED: i32 = 130;
 
@@ -19,7 +16,8 @@ static CURRENT: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 pub struct Workplace {
     folder: PathBuf,
-    _lock: File,
+    /// The folder is locked while its run lives, so one that is not was left by a run that was killed.
+    _lock: Option<File>,
 }
 
 fn current() -> MutexGuard<'static, Option<PathBuf>> {
@@ -53,11 +51,8 @@ impl Workplace {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         // The error would name the hidden folder, which means nothing to the user.
         let folder = builder.prefix(PREFIX).tempdir_in(parent).map_err(|error| io::Error::from(error.kind()))?;
-        let unnamed = tempfile::NamedTempFile::new_in(&folder)?;
-        // Where files cannot be locked, another run cannot lock this one either, and leaves it alone.
-        let _ = unnamed.as_file().lock();
-        let lock = unnamed.persist(folder.path().join(LOCK))?;
         let folder = folder.keep();
+        let lock = locked(&folder);
         *held = Some(folder.clone());
         Ok(Self { folder, _lock: lock })
     }
@@ -100,14 +95,30 @@ impl Drop for Workplace {
 
 fn remove_abandoned(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let (folder, lock) = (entry.path(), entry.path().join(LOCK));
+        let folder = entry.path();
         // A folder with an `old` in it may hold the only copy of an earlier dump.
         if Workplace::is_one(&entry.file_name())
-            && lock.is_file()
+            && folder.is_dir()
             && !folder.join("old").exists()
-            && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
+            && is_abandoned(&folder)
         {
             let _ = fs::remove_dir_all(folder);
         }
     }
+}
+
+/// `None` if another run has the lock, or if folders cannot be locked here. Then no run takes any for abandoned.
+fn locked(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.try_lock().is_ok())
+}
+
+/// An empty one may be so new that its run has yet to lock it.
+fn is_abandoned(folder: &Path) -> bool {
+    let is_old = || {
+        folder
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .is_ok_and(|made| made.elapsed().is_ok_and(|age| age.as_secs() > 60))
+    };
+    (fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) || is_old()) && locked(folder).is_some()
 }

@@ -136,7 +136,8 @@ impl Dump {
                     }
                     _ => name,
                 };
-                if !self.sheets.has(table) && rules.slot(id).is_some() && migration::has_table(self.version, name) {
+                let is_expected = rules.slot(id).is_some_and(|slot| !IS_DERIVED[slot]);
+                if is_expected && !self.sheets.has(table) && migration::has_table(self.version, name) {
                     lacking.insert(format!("`{name}`"));
                 }
                 self.load_relation(table, &rules.program[id], rules.slot(id), &members, &names, &mut recorders)?;

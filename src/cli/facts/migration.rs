@@ -10,8 +10,7 @@ use crate::output::dump::tables::MESSAGES;
 use crate::source::Place;
 
 /// The facts that format 2 added.
-const SINCE_2: [&str; 7] =
-    [SYNTAX_ERROR.name, DAMAGED.name, LOOKED_UP_AS.name, PINNED.name, RESERVED.name, LINKAGE.name, INCIDENTAL.name];
+const SINCE_2: [&str; 4] = [SYNTAX_ERROR.name, DAMAGED.name, RESERVED.name, INCIDENTAL.name];
 
 /// Whether a whole dump in this format has a table for a relation.
 pub fn has_table(version: u32, relation: &str) -> bool {

@@ -60,6 +60,9 @@ impl<'a> Ownership<'a> {
         let built_in: HashMap<&str, &Declaration> =
             base.iter().flat_map(|&file| declarations(&items[file])).map(|each| (each.name.text, each)).collect();
         for &file in &added {
+            // A file that started as a copy of built-in rules still has some of their comments.
+            let is_copy = declarations(&items[file])
+                .any(|own| built_in.get(own.name.text).is_some_and(|original| have_same_comment(own, original)));
             for declaration in declarations(&items[file]) {
                 let name = declaration.name.text;
                 let Some(&original) = built_in.get(name) else { continue };
@@ -73,7 +76,7 @@ impl<'a> Ownership<'a> {
                         base.iter().flat_map(|&other| clauses_for(&items[other], name)).filter_map(rule_name).collect();
                     let replaces_its_rules =
                         clauses_for(&items[file], name).filter_map(rule_name).any(|rule| built_in_rules.contains(rule));
-                    if !is_derived || replaces_its_rules || have_same_comment(declaration, original) {
+                    if !is_derived || (is_copy && replaces_its_rules) || have_same_comment(declaration, original) {
                         ownership.restated.insert((file, name));
                         continue;
                     }

@@ -1,0 +1,3 @@
+// A `global` comment names globals that some other script provides.
+/* global fromComment, other: writable */
+/*status built-in*/fromComment(/*status built-in*/other);

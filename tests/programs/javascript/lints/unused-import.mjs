@@ -1,0 +1,3 @@
+// An import that nothing names is unused.
+// options: --warn shadowing,unused
+import spare from "a"; // warning: lint-unused

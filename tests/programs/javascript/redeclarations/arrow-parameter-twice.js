@@ -1,0 +1,2 @@
+// An arrow function may never repeat a parameter.
+(size, size) => {}; // error: redeclaration

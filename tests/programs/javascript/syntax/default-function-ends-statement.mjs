@@ -1,0 +1,3 @@
+// `export default function () {}` is a declaration, so the next statement needs no semicolon before it.
+export default function () {}let /*def next*/next
+/*use next*/next

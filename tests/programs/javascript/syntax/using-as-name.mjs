@@ -1,0 +1,3 @@
+// `using` is an ordinary name where it starts no declaration.
+let /*def using*/using
+/*use using*/using = 1

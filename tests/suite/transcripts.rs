@@ -92,7 +92,7 @@ fn the_commands_in_the_docs_and_snapshots_print_what_is_shown() {
 fn the_reference_page_lists_the_rules() {
     let listing = Folder::new().text(&["rules", "--list", "--all"]);
     let page = format!(
-        "# Every relation and rule\n\nThis is what `resolve rules --list --all` prints. [Writing rules](rules.md) explains the slots in braces.\n\n{listing}"
+        "# Every kind, relation and rule\n\nThis is what `resolve rules --list --all` prints. [Writing rules](rules.md) explains the slots in braces.\n\n{listing}"
     );
     assert_eq!(compare(&Path::new(ROOT).join("docs/reference.md"), &page), None);
 }

@@ -1,4 +1,5 @@
-//! The block comments that label a name, or say something of it. A tag applies to what follows it.
+//! The block comments that label a name, or say something of it. A tag applies to what follows it, past any
+//! other tags.
 //!
 //! ```text
 //! /*def a*/x               labels a declaration; `scope` and `mark` label any other node

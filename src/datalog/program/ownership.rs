@@ -70,7 +70,9 @@ impl<'a> Ownership<'a> {
                 if Program::DIAGNOSTICS.contains(&name) {
                     continue;
                 }
-                if have_same_columns(declaration, original) {
+                let declares_both =
+                    declarations(&items[file]).any(|other| other.name.text.strip_prefix(BUILT_IN_PREFIX) == Some(name));
+                if have_same_columns(declaration, original) && !declares_both {
                     let is_derived = added.iter().any(|&other| clauses_for(&items[other], name).next().is_some());
                     let built_in_rules: HashSet<&str> =
                         base.iter().flat_map(|&other| clauses_for(&items[other], name)).filter_map(rule_name).collect();

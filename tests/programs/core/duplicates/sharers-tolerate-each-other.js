@@ -1,0 +1,3 @@
+// Declarations that share a name do not clash.
+var a;
+var a;

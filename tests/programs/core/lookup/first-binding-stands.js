@@ -1,0 +1,4 @@
+// The first of a scope's bindings of a name stands for them all.
+var /*def first*/a;
+var a;
+/*use first*/a;

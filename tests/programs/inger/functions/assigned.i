@@ -1,0 +1,3 @@
+// A function cannot be assigned to.
+module m;
+f : void -> void { f = 1; } // error: assignment-to-function

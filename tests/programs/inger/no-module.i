@@ -1,1 +1,0 @@
-int stray; // error: module-line-missing

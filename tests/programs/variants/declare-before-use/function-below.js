@@ -1,0 +1,4 @@
+// A function can be called only below its declaration.
+// options: --rules declare-before-use
+below(); // error: use-before-declaration
+function below() {}

@@ -139,7 +139,6 @@ fn the_kinds_that_are_listed_are_those_that_programs_have() {
             .prepare(&format!("SELECT * FROM {relation}"))
             .unwrap()
             .column_names()
-            .into_iter()
             .map(str::to_string)
             .collect();
         let query = format!(

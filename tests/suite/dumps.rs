@@ -221,3 +221,17 @@ fn awkward_paths_stay_text() {
     folder.dump("tsv", &[name]);
     assert_eq!(folder.json(&["--facts", "tsv"])[0]["file"], name);
 }
+
+#[test]
+fn columns_are_found_by_name_in_any_order() {
+    let folder = Folder::new();
+    folder.write("facts/declares.jsonl", "{\"decl\":\"x1\",\"name\":\"x\",\"scope\":\"top\"}\n");
+    folder.write("facts/uses.csv", "Use,note,scope,name\nuse1,mine,top,x\n");
+    assert!(folder.text(&["bindings", "--facts", "facts"]).ends_with("use1\tx\tvalue\tresolved\tx1\t-\n"));
+    folder.write("facts/declares.jsonl", "{\"a\":\"x1\",\"b\":\"x\",\"c\":\"top\"}");
+    assert!(
+        folder
+            .refusal(&["--facts", "facts"])
+            .contains("declares.jsonl:1: `declares` needs the fields scope, name, decl")
+    );
+}

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::migration;
-use super::sheet::{Row, Sheets};
+use super::sheet::{Heading, Row, Sheets};
 use crate::cli::rulebook::Rulebook;
 use crate::datalog::program::{BUILT_IN_PREFIX, ColumnType, Relation, RelationId};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Kind, Recorder};
 use crate::languages::Language;
 use crate::output::dump::FORMAT_VERSION;
-use crate::output::dump::tables::{FILES, META, NAMES, PARTIAL, PLACES, SITES};
+use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, SITES};
 use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
 
@@ -31,14 +31,15 @@ pub struct Dump {
     order: Vec<usize>,
 }
 
-pub fn is_heading(column: usize, cell: &str) -> bool {
-    column > 0 || ["id", "key", "file", "node"].contains(&cell)
+/// Of one of the tables that every dump has.
+pub fn headings(table: &str) -> Vec<Heading<'static>> {
+    Heading::named(tables::columns_of(table))
 }
 
 impl Dump {
     pub fn open(sheets: Sheets, chosen: Option<&Language>) -> Result<Self, String> {
         let (mut version, mut is_partial) = (1, false);
-        sheets.read(META, 2, is_heading, |row| {
+        sheets.read(META, &headings(META), |row| {
             is_partial |= row.text(0) == PARTIAL;
             if row.text(0) == "format_version" {
                 version = version.max(row.number(1)?);
@@ -60,7 +61,7 @@ impl Dump {
             ));
         }
         let (mut files, mut programs) = (HashMap::new(), BTreeMap::new());
-        sheets.read(FILES, 4, is_heading, |row| {
+        sheets.read(FILES, &headings(FILES), |row| {
             let known =
                 Language::named(&row.text(2)).map(|language| language.name).or((row.text(2) == CORE).then_some(CORE));
             let language = chosen
@@ -107,7 +108,7 @@ impl Dump {
         let mut recorders: Vec<Recorder> = programs.iter().map(|_| Recorder::default()).collect();
         self.load_nodes(&mut recorders)?;
         let mut names: HashMap<i64, (usize, u32)> = HashMap::new();
-        self.sheets.read(NAMES, 3, is_heading, |row| {
+        self.sheets.read(NAMES, &headings(NAMES), |row| {
             let (position, _) = self.locate(&row, 2)?;
             names.insert(row.number(0)?, (position, recorders[position].name(&row.dumped_text(1)).0));
             Ok(())
@@ -167,7 +168,7 @@ impl Dump {
     fn load_nodes(&self, recorders: &mut [Recorder]) -> Result<(), String> {
         let mut nodes = Vec::new();
         for (table, node_type) in SITES.into_iter().chain([(PLACES, ColumnType::Node)]) {
-            self.sheets.read(table, if table == PLACES { 7 } else { 8 }, is_heading, |row| {
+            self.sheets.read(table, &headings(table), |row| {
                 let (position, number) = self.locate(&row, 0)?;
                 let (file, length) = match table {
                     PLACES => (row.dumped_text(3).into(), 1),
@@ -217,37 +218,31 @@ impl Dump {
         let id_column =
             columns.iter().position(|column| !matches!(column.column_type, ColumnType::Kind | ColumnType::Number));
         let mut cells = Vec::new();
-        self.sheets.read(
-            table,
-            columns.len(),
-            |column, cell| cell == columns[column].name,
-            |row| {
+        self.sheets.read(table, &Heading::of(relation), |row| {
+            let owners = match id_column {
+                Some(column) => Vec::from_iter(members.get(&id(&row, column)?.0)),
                 // A row with no id in it is true of every program.
-                let owner = id_column.map(|column| id(&row, column)).transpose()?.map(|(position, _)| position);
-                for &position in owner
-                    .iter()
-                    .filter(|owner| members.contains(owner))
-                    .chain(owner.is_none().then_some(members).into_iter().flatten())
-                {
-                    let facts = &mut recorders[position];
-                    cells.clear();
-                    for (index, column) in columns.iter().enumerate() {
-                        cells.push(match column.column_type {
-                            ColumnType::Number => row.number(index)?,
-                            ColumnType::Kind => facts.name(&row.dumped_text(index)).0,
-                            other => match id(&row, index)? {
-                                (own, value) if own == position && (!other.is_node() || value < facts.node_count()) => {
-                                    value
-                                }
-                                _ => return Err(row.fault("the ids in this row are not of one program")),
-                            },
-                        });
-                    }
-                    facts.add_unchecked(relation, slot, &cells);
+                None => Vec::from_iter(members),
+            };
+            for &position in owners {
+                let facts = &mut recorders[position];
+                cells.clear();
+                for (index, column) in columns.iter().enumerate() {
+                    cells.push(match column.column_type {
+                        ColumnType::Number => row.number(index)?,
+                        ColumnType::Kind => facts.name(&row.dumped_text(index)).0,
+                        other => match id(&row, index)? {
+                            (own, value) if own == position && (!other.is_node() || value < facts.node_count()) => {
+                                value
+                            }
+                            _ => return Err(row.fault("the ids in this row are not of one program")),
+                        },
+                    });
                 }
-                Ok(())
-            },
-        )
+                facts.add_unchecked(relation, slot, &cells);
+            }
+            Ok(())
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::sheet::{Row, Sheets};
+use super::sheet::{Heading, Row, Sheets};
 use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, nearest};
 use crate::facts::relations::*;
@@ -63,12 +63,7 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
     let mut tables = Vec::new();
     for id in relations {
         let (columns, mut cells) = (&program[id].columns, Vec::new());
-        let is_heading = |column: usize, cell: &str| {
-            [&columns[column].name, columns[column].column_type.name()]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(cell))
-        };
-        sheets.read(&program[id].name, columns.len(), is_heading, |row| {
+        sheets.read(&program[id].name, &Heading::of(&program[id]), |row| {
             columns.iter().enumerate().try_for_each(|(index, column)| {
                 cells.push(match column.column_type {
                     ColumnType::Number => row.number(index)?,
@@ -81,8 +76,7 @@ pub fn load(sheets: &Sheets, rules: &RuleSet) -> Result<Facts, String> {
         tables.push((id, cells));
     }
     let mut places: HashMap<String, Place> = HashMap::new();
-    let is_heading = |column: usize, cell: &str| cell.eq_ignore_ascii_case(["id", "file", "line", "column"][column]);
-    sheets.read(POSITIONS, 4, is_heading, |row| {
+    sheets.read(POSITIONS, &Heading::named(["id", "file", "line", "column"]), |row| {
         places.insert(
             row.text(0).trim().to_string(),
             Place { file: row.text(1).into(), line: row.number(2)?, column: row.number(3)?, byte: 0 },

@@ -36,8 +36,8 @@ impl<Error: std::error::Error> From<Error> for Failure {
     }
 }
 
-/// Takes a row's number and its cells.
-type Each<'a> = &'a mut dyn FnMut(u64, &[Cell]) -> Result<(), String>;
+/// Takes a row's number, the names of its columns if the format has them apart from its rows, and its cells.
+type Each<'a> = &'a mut dyn FnMut(u64, &[&str], &[Cell]) -> Result<(), String>;
 
 impl Layout {
     pub fn of(file: &Path) -> Option<Self> {
@@ -81,7 +81,7 @@ fn read_separated(text: &str, layout: Layout, each: Each) -> Result<(), Failure>
     let mut record = csv::StringRecord::new();
     while reader.read_record(&mut record)? {
         let cells: Vec<Cell> = record.iter().map(Cell::Text).collect();
-        each(record.position().map_or(0, csv::Position::line), &cells).map_err(Failure::Row)?;
+        each(record.position().map_or(0, csv::Position::line), &[], &cells).map_err(Failure::Row)?;
     }
     Ok(())
 }
@@ -90,14 +90,14 @@ fn unfit(number: u64) -> Failure {
     Failure::File(format!("row {number} has a cell that is neither text nor a whole number"))
 }
 
-/// The fields of each object are taken in order.
 fn read_json(text: &str, each: Each) -> Result<(), Failure> {
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let object: serde_json::Map<String, Json> =
             serde_json::from_str(line).map_err(|_| Failure::File(format!("line {number} is not a JSON object")))?;
         let cells: Option<Vec<Cell>> =
             object.values().map(|value| value.as_str().map(Cell::Text).or(value.as_i64().map(Cell::Integer))).collect();
-        each(number, &cells.ok_or_else(|| unfit(number))?).map_err(Failure::Row)?;
+        let names: Vec<&str> = object.keys().map(String::as_str).collect();
+        each(number, &names, &cells.ok_or_else(|| unfit(number))?).map_err(Failure::Row)?;
     }
     Ok(())
 }
@@ -114,7 +114,8 @@ fn read_parquet(file: &Path, each: Each) -> Result<(), Failure> {
                 _ => return Err(unfit(number)),
             });
         }
-        each(number, &cells).map_err(Failure::Row)?;
+        let names: Vec<&str> = row.get_column_iter().map(|(name, _)| name.as_str()).collect();
+        each(number, &names, &cells).map_err(Failure::Row)?;
     }
     Ok(())
 }
@@ -132,19 +133,20 @@ pub fn tables_in_database(file: &Path) -> rusqlite::Result<Vec<String>> {
 fn read_database(file: &Path, table: &str, each: Each) -> Result<(), Failure> {
     let connection = open(file)?;
     let mut statement = connection.prepare(&format!("SELECT * FROM \"{}\"", table.replace('"', "\"\"")))?;
-    let (width, mut number) = (statement.column_count(), 0);
+    let names: Vec<String> = statement.column_names().map(str::to_string).collect();
+    let (names, mut number) = (Vec::from_iter(names.iter().map(String::as_str)), 0);
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
         number += 1;
         let mut cells = Vec::new();
-        for column in 0..width {
+        for column in 0..names.len() {
             cells.push(match row.get_ref(column)? {
                 ValueRef::Integer(integer) => Cell::Integer(integer),
                 ValueRef::Text(bytes) => Cell::Text(str::from_utf8(bytes)?),
                 _ => return Err(unfit(number)),
             });
         }
-        each(number, &cells).map_err(Failure::Row)?;
+        each(number, &names, &cells).map_err(Failure::Row)?;
     }
     Ok(())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::dumped::{Dump, is_heading};
+use super::dumped::{Dump, headings};
+use super::sheet::Heading;
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
 use crate::facts::{Kind, LEXER, Node, PARSER, Recorder};
@@ -25,7 +26,7 @@ pub fn upgrade(dump: &Dump, version: u32, recorders: &mut [Recorder]) -> Result<
 /// In format 1, a syntax error is only a message, and a diagnostic in damaged text is a row that has no message.
 fn recover_syntax_errors(dump: &Dump, recorders: &mut [Recorder]) -> Result<(), String> {
     let (mut reported, mut broken) = (HashSet::new(), HashSet::new());
-    dump.sheets.read(MESSAGES, 8, is_heading, |row| {
+    dump.sheets.read(MESSAGES, &headings(MESSAGES), |row| {
         let (file, program) =
             dump.files.get(&row.number(0)?).cloned().ok_or_else(|| row.fault("there is no such file"))?;
         let place = Place { file, line: row.number(1)?, column: row.number(2)?, byte: row.number(3)? };
@@ -41,7 +42,7 @@ fn recover_syntax_errors(dump: &Dump, recorders: &mut [Recorder]) -> Result<(), 
         Ok(())
     })?;
     for table in [ERROR.name, WARNING.name] {
-        dump.sheets.read(table, 2, is_heading, |row| {
+        dump.sheets.read(table, &Heading::named(["node", "code"]), |row| {
             let (program, node) = dump.locate(&row, 0)?;
             let facts = &mut recorders[program];
             if broken.contains(&program)

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::formats::{self, Cell, Layout};
 use crate::cli::disk;
+use crate::datalog::program::Relation;
 use crate::output::dump::text::rearm;
 
 pub struct Sheets {
@@ -24,11 +25,37 @@ pub struct Row<'a> {
     /// Its line, or its position among the rows.
     number: u64,
     cells: &'a [Cell<'a>],
+    /// Where each column is among the cells, unless they are in order.
+    positions: Option<&'a [usize]>,
+}
+
+/// A column's name, and another word that may head it where the columns are in order.
+pub struct Heading<'a> {
+    name: &'a str,
+    other: &'a str,
+}
+
+impl<'a> Heading<'a> {
+    pub fn named(names: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
+        names.into_iter().map(|name| Self { name, other: name }).collect()
+    }
+
+    pub fn of(relation: &'a Relation) -> Vec<Self> {
+        relation.columns.iter().map(|column| Self { name: &column.name, other: column.column_type.name() }).collect()
+    }
+
+    fn is(&self, text: &str) -> bool {
+        self.name.eq_ignore_ascii_case(text)
+    }
 }
 
 impl Row<'_> {
+    fn cell(&self, column: usize) -> Cell<'_> {
+        self.cells[self.positions.map_or(column, |positions| positions[column])]
+    }
+
     pub fn text(&self, column: usize) -> Cow<'_, str> {
-        match self.cells[column] {
+        match self.cell(column) {
             Cell::Text(text) => text.into(),
             Cell::Integer(number) => number.to_string().into(),
         }
@@ -36,14 +63,14 @@ impl Row<'_> {
 
     /// The text that one of our dumps meant, before it was made safe for spreadsheets.
     pub fn dumped_text(&self, column: usize) -> Cow<'_, str> {
-        match (self.layout, self.cells[column]) {
+        match (self.layout, self.cell(column)) {
             (Layout::Tabs | Layout::Commas, Cell::Text(text)) => rearm(text).into(),
             _ => self.text(column),
         }
     }
 
     pub fn number<Number: TryFrom<i64>>(&self, column: usize) -> Result<Number, String> {
-        let number = match self.cells[column] {
+        let number = match self.cell(column) {
             Cell::Text(text) => text.trim().parse().ok(),
             Cell::Integer(number) => Some(number),
         };
@@ -96,12 +123,11 @@ impl Sheets {
         self.tables.values().map(|(file, _)| file.as_path())
     }
 
-    /// Reads a table if it is there. `is_heading` says whether a cell of a text file's first row names its column.
+    /// Reads a table if it is there. Its columns are found by their names if it has those, and otherwise by their order.
     pub fn read(
         &self,
         name: &str,
-        width: usize,
-        is_heading: impl Fn(usize, &str) -> bool,
+        columns: &[Heading],
         mut each: impl FnMut(Row) -> Result<(), String>,
     ) -> Result<(), String> {
         let Some(&(ref file, layout)) = self.tables.get(name) else { return Ok(()) };
@@ -110,29 +136,47 @@ impl Sheets {
             _ => file.display().to_string(),
         };
         let is_blank = |cell: &Cell| matches!(cell, Cell::Text(text) if text.trim().is_empty());
-        let mut may_be_heading = layout.separator().is_some();
-        let mut take = |number: u64, cells: &[Cell]| {
-            let row = Row { source: &source, layout, number, cells };
+        let (mut is_first, mut by_name) = (true, None);
+        let mut take = |number: u64, names: &[&str], cells: &[Cell]| {
+            let row = Row { source: &source, layout, number, cells, positions: None };
             if cells.iter().all(is_blank) {
                 return Ok(());
             }
-            if cells.len() < width || !cells[width..].iter().all(is_blank) {
-                let separator =
-                    layout.separator().map(|separator| format!(", separated by {separator}")).unwrap_or_default();
+            let is_first = std::mem::take(&mut is_first);
+            if layout.separator().is_some() && is_first {
+                let texts: Vec<Cow<str>> = (0..cells.len()).map(|column| row.text(column)).collect();
+                let texts: Vec<&str> = texts.iter().map(|text| text.trim()).collect();
+                by_name = positions(columns, &texts);
+                let is_heading =
+                    |(column, text): (&Heading, &&str)| column.is(text) || column.other.eq_ignore_ascii_case(text);
+                if by_name.is_some() || (texts.len() >= columns.len() && columns.iter().zip(&texts).all(is_heading)) {
+                    return Ok(());
+                }
+            } else if is_first || layout == Layout::JsonLines {
+                by_name = positions(columns, names);
+            }
+            let width =
+                by_name.as_ref().and_then(|positions| positions.iter().max()).map_or(columns.len(), |last| last + 1);
+            if layout == Layout::JsonLines && by_name.is_none() {
+                let fields: Vec<&str> = columns.iter().map(|column| column.name).collect();
+                return Err(row.fault(format!("`{name}` needs the fields {}", fields.join(", "))));
+            }
+            if cells.len() < width || (by_name.is_none() && !cells[width..].iter().all(is_blank)) {
+                let separator = layout.separator().map(|word| format!(", separated by {word}")).unwrap_or_default();
                 return Err(
                     row.fault(format!("`{name}` has {width} columns{separator}, and this row has {}", cells.len()))
                 );
             }
-            if std::mem::take(&mut may_be_heading)
-                && (0..width).all(|column| is_heading(column, row.text(column).trim()))
-            {
-                return Ok(());
-            }
-            each(row)
+            each(Row { positions: by_name.as_deref(), ..row })
         };
         formats::read(file, layout, name, &mut take).map_err(|failure| match failure {
             formats::Failure::Row(complaint) => complaint,
             formats::Failure::File(reason) => format!("{source}: {reason}"),
         })
     }
+}
+
+/// Where each column is among `names`, if they all are.
+fn positions(columns: &[Heading], names: &[&str]) -> Option<Vec<usize>> {
+    columns.iter().map(|column| names.iter().position(|name| column.is(name))).collect()
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::tables::{CellType, TableSchema};
 use crate::output::say;
 
-/// The words that Soufflé's scanner keeps, in any version up to 2.5, its functors, and its preprocessor's macros.
-const RESERVED: &str = "_ __FILE__ __INCL__ __LINE__ as autoinc band bnot bor brie bshl bshr bshru btree btree_delete bxor cat \
+/// The words that Soufflé's scanner keeps, in any version up to 2.5, its preprocessor's macros, and our type.
+const RESERVED: &str = "Id _ __FILE__ __INCL__ __LINE__ as autoinc band bnot bor brie bshl bshr bshru btree btree_delete bxor cat \
     choice contains count debug debug_delta eqrel false inline input land linux lnot lor lxor magic match max mean min nil \
     no_inline no_magic ord output overridable printsize range recursive_iteration_cnt stateful strlen substr sum to_float \
     to_number to_string to_unsigned true unix";

@@ -109,6 +109,10 @@ fn entity(name: &str) -> usize {
     ENTITIES.iter().position(|(other, _)| *other == name).expect("the name is one of the constants above")
 }
 
+pub fn columns_of(entity_table: &str) -> impl Iterator<Item = &'static str> + use<> {
+    ENTITIES[entity(entity_table)].1.iter().map(|(name, _)| *name)
+}
+
 pub fn is_entity(name: &str) -> bool {
     ENTITIES.iter().any(|(other, _)| *other == name)
 }

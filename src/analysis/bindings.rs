@@ -34,6 +34,11 @@ impl Analysis {
     pub fn uses(&self) -> Vec<Use> {
         let mut uses: Vec<Use> = self.rows(USES).map(|(_, _, id)| id).collect();
         uses.sort_by_key(|&id| (self.facts.site(id).file, self.facts.site(id).span.start));
+        // The nodes of a dump have places, but no offsets.
+        if self.facts.dump_id.is_some() && !uses.is_empty() {
+            let root = self.facts.place(Node(0)).file;
+            uses.sort_by_cached_key(|&id| (self.facts.place(id).file != root, self.facts.place(id)));
+        }
         uses
     }
 

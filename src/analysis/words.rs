@@ -83,7 +83,11 @@ impl Words<'_> {
         let (analysis, site) = (self.analysis, self.site(node));
         let noun = analysis.noun(site.kind);
         let name = || format!("`{}`", printable(analysis.facts.name(node)));
-        let source = |span: Span| analysis.facts.file_of(node).map_or_else(name, |file| quote(file.source.slice(span)));
+        let source = |span: Span| match analysis.facts.file_of(node) {
+            Some(file) => quote(file.source.slice(span)),
+            None if site.name.is_some() => name(),
+            None => format!("the {noun} at {}", self.place(node)),
+        };
         match (form, site.node_type) {
             ("place", _) => self.place(node),
             ("where", _) => self.relative_place(node),

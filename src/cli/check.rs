@@ -15,7 +15,7 @@ use crate::analysis::{Diagnostic, Explainer, Goals, Severity};
 use crate::facts::Use;
 use crate::languages::Language;
 use crate::output::diagnostics::{self, Draft};
-use crate::output::summary::{self, Summary};
+use crate::output::summary::{self, Summary, View};
 use crate::output::{Style, json, sarif};
 
 /// How many of a program's missing names get near misses and suggestions. `--explain` gives the rest.
@@ -152,19 +152,26 @@ fn summarise(session: &Session, format: Format, console: &mut Console) -> Outcom
     let work = |program: Program| {
         let diagnostics = program.analysis.diagnostics();
         let views = summary::views(&program.analysis, program.language, &diagnostics);
+        let has_imports = program.has_imports();
         session.release(program);
-        Ok((verdict(&diagnostics), views))
+        Ok((verdict(&diagnostics), views, has_imports))
     };
     let mut summary = Summary::default();
-    let outcome = session.each_program(&Goals::diagnostics(), console, work, |(verdict, views), console| {
-        console.record(verdict);
-        for view in views {
-            summary.add(view);
-        }
-        Ok(())
-    });
+    let outcome =
+        session.each_program(&Goals::diagnostics(), console, work, |(verdict, views, has_imports), console| {
+            console.record(verdict);
+            for view in views {
+                if has_imports {
+                    let identity = session.workspace.files.identity(&view.path);
+                    summary.add_shared(view, identity);
+                } else {
+                    summary.add(view);
+                }
+            }
+            Ok(())
+        });
     for Unread { path, reason } in session.unread() {
-        summary.add_unread(&path.to_string_lossy(), reason.language(), reason.to_string());
+        summary.add(View::unread(&path, reason.language(), reason.to_string()));
     }
     console.print(&if format == Format::Json { summary.json_lines() } else { summary.table() })?;
     outcome

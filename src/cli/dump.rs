@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::Options;
 use super::console::Console;
-use super::destination::{Destination, Shape};
+use super::destination::{Destination, Extent, Shape};
 use super::session::{Program, Session};
 use super::{Outcome, Verdict};
 use crate::analysis::{Analysis, Goals};
@@ -119,17 +119,12 @@ fn write(
     if written.is_empty() {
         return Err(format!("no file could be read, so {} is left as it was", output.display()).into());
     }
-    let is_partial = verdict == Verdict::Incomplete;
-    if is_partial {
+    let extent = if verdict == Verdict::Incomplete || session.lacks_facts { Extent::Partial } else { Extent::Whole };
+    if extent == Extent::Partial {
         Rows::mark_partial(&mut *sink).map_err(failed)?;
     }
     sink.finish().map_err(failed)?;
-    let inputs = session.files_read();
-    if is_partial {
-        destination.commit_partial(&inputs)?
-    } else {
-        destination.commit(&inputs)?
-    }
+    destination.commit(&session.files_read(), extent)?;
     Ok(verdict)
 }
 

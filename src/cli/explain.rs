@@ -74,7 +74,8 @@ pub fn run(target: &str, arguments: &check::Arguments, options: &Options, consol
     if paths.first().is_some_and(|path| path.is_dir()) {
         return Err(format!("{file}: --explain takes one file, and this is a folder").into());
     }
-    let session = Session::open(&paths, options)?.showing_diagnostics();
+    let session = Session::open(&paths, options)?;
+    let session = if position.line.is_none() { session.showing_diagnostics() } else { session };
     let Some(program) = session.only_program(&Goals::explanations(), console)? else { return Ok(Verdict::Incomplete) };
     print(&program.analysis, position, arguments.format == Format::Json, arguments.proof, console)?;
     session.release(program);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::Options;
 use super::console::Console;
-use super::destination::{Destination, Shape};
+use super::destination::{Destination, Extent, Shape};
 use super::session::Session;
 use super::{Outcome, Verdict};
 use crate::analysis::Goals;
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let session = Session::open(std::slice::from_ref(&arguments.file), options)?.showing_diagnostics();
+    let session = Session::open(std::slice::from_ref(&arguments.file), options)?;
     let Some(program) = session.only_program(&Goals::symbols(), console)? else { return Ok(Verdict::Incomplete) };
     let language = Language::named(program.language).ok_or("a report needs source text".to_string())?;
     let page = report::render(&program.analysis, language)?;
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
             let inputs = session.files_read();
             let destination = Destination::prepare(path, Shape::Page, arguments.force, &inputs)?;
             std::fs::write(destination.draft(), page).map_err(|error| destination.failure(error))?;
-            destination.commit(&inputs)?;
+            destination.commit(&inputs, Extent::Whole)?;
         }
     }
     session.release(program);

@@ -8,7 +8,13 @@ use super::inputs::Input;
 use super::parallel;
 use crate::languages::{Language, Workspace};
 
-pub fn choose(inputs: Vec<Input>, chosen: Option<&'static Language>, workspace: &Workspace, jobs: usize) -> Vec<Input> {
+/// Those files, and the rest.
+pub fn choose(
+    inputs: Vec<Input>,
+    chosen: Option<&'static Language>,
+    workspace: &Workspace,
+    jobs: usize,
+) -> (Vec<Input>, Vec<Input>) {
     let language = |input: &Input| chosen.or_else(|| Language::claiming(&input.path));
     let importers: Vec<(usize, &Input)> = inputs
         .iter()
@@ -16,7 +22,7 @@ pub fn choose(inputs: Vec<Input>, chosen: Option<&'static Language>, workspace: 
         .filter(|(_, input)| language(input).is_some_and(|language| language.imports.is_some()))
         .collect();
     if importers.len() < 2 {
-        return inputs;
+        return (inputs, Vec::new());
     }
     // Each input's imports, followed through any files that are not inputs themselves.
     let identities: HashMap<PathBuf, usize> =
@@ -61,5 +67,6 @@ pub fn choose(inputs: Vec<Input>, chosen: Option<&'static Language>, workspace: 
         }
         is_root[start] = true;
     }
-    inputs.into_iter().zip(is_root).filter_map(|(input, is_root)| is_root.then_some(input)).collect()
+    let mut is_root = is_root.into_iter();
+    inputs.into_iter().partition(|_| is_root.next() == Some(true))
 }

@@ -9,15 +9,16 @@ use std::time::Instant;
 use super::arguments::Options;
 use super::console::Console;
 use super::disk::{self, Disk, Watched};
+use super::facts::{Loaded, Tables};
 use super::inputs::{Input, Inputs, Reason, Unread};
-use super::printed::Printed;
 use super::profile::Profile;
+use super::remarks::{self, Remarks};
 use super::rulebook::Rulebook;
-use super::{Outcome, Verdict, parallel, roots};
-use crate::analysis::{Analysis, Goals, counted};
+use super::{Outcome, parallel, roots};
+use crate::analysis::{Analysis, Goals};
 use crate::facts::Facts;
 use crate::languages::{LANGUAGES, Language, Settings, Unknown, Workspace};
-use crate::source::{Files, Overlay, Place};
+use crate::source::{Files, Overlay};
 
 /// A program that has been analysed.
 #[derive(Clone)]
@@ -45,7 +46,11 @@ pub struct Session {
     pub workspace: Workspace,
     pub options: Options,
     pub lints: Arc<[String]>,
+    /// The input is a dump that has no table for some of the facts.
+    pub lacks_facts: bool,
     units: Vec<Unit>,
+    /// The inputs that get their results as parts of other programs.
+    imported: Vec<Input>,
     has_ignored: bool,
     /// What the user should be told before any results.
     notes: Vec<String>,
@@ -88,30 +93,27 @@ impl Session {
         if chosen.is_none() && options.edits_rules() {
             keep_present(&mut languages, inputs.files.iter(), &workspace);
         }
-        let facts_folder =
-            options.facts.as_deref().map(|folder| super::facts::Folder::open(folder, chosen)).transpose()?;
-        if let Some(folder) = &facts_folder {
-            languages = folder.languages();
+        let tables = options.facts.as_deref().map(|path| Tables::open(path, chosen)).transpose()?;
+        if let Some(tables) = &tables {
+            languages = tables.languages();
         }
         let rulebook = Rulebook::new(options, &[], &languages)?;
-        let mut notes = rulebook.notes.clone();
-        for path in options.rules.iter().chain(&options.only_rules) {
-            watched.note(Path::new(path));
+        let rule_files = options.rules.iter().chain(&options.only_rules).map(PathBuf::from);
+        for path in rule_files.chain(tables.iter().flat_map(Tables::files)) {
+            watched.note(&path);
         }
-        let units = match facts_folder {
-            Some(folder) => {
-                for path in folder.files() {
-                    watched.note(path);
-                }
-                let programs = folder.load(&rulebook, &mut notes)?;
-                programs.into_iter().map(|(language, facts)| Unit::Facts(language, Arc::new(facts))).collect()
-            }
-            None => {
-                let files = roots::choose(std::mem::take(&mut inputs.files), chosen, &workspace, options.jobs());
-                workspace.expect(files.iter().map(|input| input.path.as_path()));
-                files.into_iter().map(Unit::File).collect()
-            }
-        };
+        let loaded = tables.map(|tables| tables.load(&rulebook)).transpose()?;
+        let Loaded { programs, notes, is_partial, lacks_facts } = loaded.unwrap_or_default();
+        if is_partial {
+            let path = options.facts.clone().unwrap_or_default();
+            let reason = Reason::Failed("this is a partial dump: some of its input could not be read".into());
+            inputs.unread.push(Unread { path, reason });
+        }
+        let notes = [rulebook.notes.clone(), notes].concat();
+        let (roots, imported) = roots::choose(inputs.files, chosen, &workspace, options.jobs());
+        workspace.expect(roots.iter().map(|input| input.path.as_path()));
+        let mut units: Vec<Unit> = roots.into_iter().map(Unit::File).collect();
+        units.extend(programs.into_iter().map(|(language, facts)| Unit::Facts(language, Arc::new(facts))));
         let profile = options.profile.then(Profile::default);
         Ok(Self {
             rulebook,
@@ -119,7 +121,9 @@ impl Session {
             workspace,
             options: options.clone(),
             lints: options.warn.clone().into(),
+            lacks_facts,
             units,
+            imported,
             has_ignored: inputs.has_ignored,
             notes,
             unread: Mutex::new(inputs.unread),
@@ -187,54 +191,63 @@ impl Session {
         work: impl Fn(Program) -> Result<Done, String> + Sync,
         mut consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
     ) -> Outcome {
+        let mut remarks = Remarks::default();
         console.notes(&self.notes);
         for unread in self.unread() {
-            report_failure(&unread, console);
+            remarks.add_unread(unread, console);
         }
-        let attempt = |unit: &Unit| {
+        let attempt = |&position: &usize| {
             let run = || {
-                let program = self.analyse(unit, goals)?;
-                let notes = if self.shows_diagnostics { Vec::new() } else { syntax_notes(&program.analysis) };
-                Ok((program.language, notes, work(program).map_err(Reason::Failed)?))
+                let program = self.analyse(&self.units[position], goals)?;
+                let notes =
+                    if self.shows_diagnostics { Vec::new() } else { remarks::on_syntax_errors(&program.analysis) };
+                let files: Vec<PathBuf> =
+                    program.analysis.facts.files.iter().skip(1).map(|file| file.source.path.clone()).collect();
+                Ok((program.language, notes, files, work(program).map_err(Reason::Failed)?))
             };
-            catch_unwind(AssertUnwindSafe(run))
-                .unwrap_or_else(|_| Err(Reason::Failed("resolve failed on this file; this is a bug".into())))
+            let bug = |_| Err(Reason::Failed("resolve failed on this file; this is a bug".into()));
+            (position, catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(bug))
         };
-        let (mut guessed, mut noted, mut seen, mut tried) = (Vec::new(), Printed::default(), 0, 0);
-        parallel::map_in_order(&self.units, self.options.jobs(), attempt, |outcome| {
-            let path = match &self.units[seen] {
+        let is_language_given = self.options.lang.is_some() || self.options.facts.is_some();
+        let (mut imports, mut has_tried) = (HashSet::new(), false);
+        let positions = Vec::from_iter(0..self.units.len());
+        parallel::map_in_order(&positions, self.options.jobs(), attempt, |(position, outcome)| {
+            let path = match &self.units[position] {
                 Unit::File(input) => &input.path,
                 Unit::Facts(..) => self.options.facts.as_deref().unwrap_or(Path::new("")),
             };
-            seen += 1;
-            console.show_progress(seen, self.units.len());
-            tried += usize::from(!matches!(outcome, Err(Reason::Unsupported(_))));
-            let (language, notes, done) = match outcome {
+            console.show_progress(position + 1, self.units.len());
+            has_tried |= !matches!(outcome, Err(Reason::Unsupported(_)));
+            let (language, notes, files, done) = match outcome {
                 Ok(result) => result,
                 Err(reason) => {
-                    let unread = Unread { path: path.to_path_buf(), reason };
-                    report_failure(&unread, console);
-                    self.unread.lock().unwrap_or_else(PoisonError::into_inner).push(unread);
+                    remarks.add_unread(Unread { path: path.to_path_buf(), reason }, console);
                     return Ok(());
                 }
             };
-            let is_chosen = self.options.lang.is_some() || self.options.facts.is_some();
-            if !is_chosen && Language::named(language).is_some_and(Language::is_guessed) {
-                guessed.push(path.display().to_string());
+            if !is_language_given && Language::named(language).is_some_and(Language::is_guessed) {
+                remarks.add_guess(path);
             }
-            for note in notes.iter().filter(|note| noted.is_new(Some(note))) {
-                console.note(note);
-            }
+            remarks.tell_once(&notes, console);
+            imports.extend(files);
             consume(done, console)
         })?;
-        if !guessed.is_empty() {
-            console.note(&format!("note: read as Stanford Decaf (--lang chooses the dialect): {}", guessed.join(", ")));
+        let imports: HashSet<PathBuf> = imports.iter().map(|path| self.workspace.files.identity(path)).collect();
+        for Input { path, .. } in &self.imported {
+            if !imports.contains(&self.workspace.files.identity(path)) {
+                let reason = Reason::Failed("it was not checked, since no file that imports it was".into());
+                remarks.add_unread(Unread { path: path.clone(), reason }, console);
+            }
         }
-        console.notes(&Unread::notes(&self.unread()));
+        for doubt in self.workspace.doubts() {
+            console.note(&format!("note: {doubt}"));
+        }
+        remarks.conclude(console);
+        *self.unread.lock().unwrap_or_else(PoisonError::into_inner) = remarks.unread;
         if let Some(profile) = &self.profile {
             console.note(profile.table().trim_end());
         }
-        if tried == 0 {
+        if !has_tried {
             let hint = "; hidden folders, node_modules and what .gitignore lists are read only if they are named";
             return Err(format!("found no source file to read{}", if self.has_ignored { hint } else { "" }).into());
         }
@@ -269,29 +282,6 @@ impl Session {
         })?;
         Ok(only)
     }
-}
-
-fn report_failure(Unread { path, reason }: &Unread, console: &mut Console) {
-    if matches!(reason, Reason::Failed(_)) {
-        console.note(&format!("error: {}: {reason}", path.display()));
-        console.record(Verdict::Incomplete);
-    }
-}
-
-/// A line for each file that has syntax errors.
-fn syntax_notes(analysis: &Analysis) -> Vec<String> {
-    let mut errors = analysis.syntax_errors();
-    errors.sort_by(|a, b| a.place.cmp(&b.place));
-    let mut notes = Vec::new();
-    for of_file in errors.chunk_by(|a, b| a.place.file == b.place.file) {
-        let (count, first) = (counted(of_file.len(), "syntax error"), &of_file[0]);
-        let Place { file, line, column, .. } = &first.place;
-        notes.push(format!(
-            "note: {file} has {count}, so its results may be wrong; at {line}:{column}, {}",
-            first.message
-        ));
-    }
-    notes
 }
 
 fn keep_present<'a>(languages: &mut Vec<&'static str>, inputs: impl Iterator<Item = &'a Input>, workspace: &Workspace) {

@@ -1,6 +1,7 @@
 //! What lowering may know beyond the file in hand.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -38,6 +39,7 @@ pub struct Workspace {
     /// The inputs as they were named, by their normal paths.
     pub(super) expected: Mutex<FxHashMap<PathBuf, PathBuf>>,
     states: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    doubts: Mutex<BTreeSet<String>>,
 }
 
 /// A panic while one file is analysed must not cost the others their results.
@@ -48,13 +50,18 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Workspace {
     pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
         super::javascript::check_environments(&settings.environments)?;
-        Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default() })
+        Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default(), doubts: Mutex::default() })
     }
 
     /// The same settings over other files. If only `edited` differs, what was learnt from the rest is kept.
     pub fn over(&self, files: Arc<dyn Files>, edited: Option<&Path>) -> Self {
-        let next =
-            Self { files, settings: self.settings.clone(), states: Mutex::default(), expected: Mutex::default() };
+        let next = Self {
+            files,
+            settings: self.settings.clone(),
+            states: Mutex::default(),
+            expected: Mutex::default(),
+            doubts: Mutex::default(),
+        };
         edited.into_iter().for_each(|edited| super::javascript::keep_summaries(self, &next, edited));
         next
     }
@@ -62,6 +69,15 @@ impl Workspace {
     /// Says which files will be lowered, so that one which is parsed early, for its exports, is kept until then.
     pub fn expect<'a>(&self, paths: impl Iterator<Item = &'a Path>) {
         lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
+    }
+
+    /// Records what is wrong with a file that bears on the inputs, but has no results of its own to show it.
+    pub(super) fn doubt(&self, sentence: String) {
+        lock(&self.doubts).insert(sentence);
+    }
+
+    pub fn doubts(&self) -> Vec<String> {
+        lock(&self.doubts).iter().cloned().collect()
     }
 
     pub(super) fn parse<Kind: Vocabulary, Field: Vocabulary>(

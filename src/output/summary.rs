@@ -1,13 +1,13 @@
 //! One row for each file of a check.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{json, tab_separated_field};
 use crate::analysis::{Analysis, Diagnostic, Severity};
-use crate::facts::Node;
 use crate::facts::relations::*;
+use crate::facts::{Facts, Node};
 use crate::source::{Place, normalise};
 
 const HEADER: &str = "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\n";
@@ -30,90 +30,116 @@ struct Row {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Finding {
-    Diagnostic(Severity, String),
-    Missing(Place),
+    /// Its identity, and how many before it in its program have that too.
+    Diagnostic(Severity, String, usize),
+    /// Its line and column.
+    Missing((u32, u32)),
 }
 
 /// A file as one program sees it. Another that imports it may find other things wrong.
 pub struct View {
+    pub path: PathBuf,
     row: Row,
     findings: HashSet<Finding>,
 }
 
-pub fn views(analysis: &Analysis, language: &'static str, diagnostics: &[Diagnostic]) -> Vec<View> {
-    let facts = &analysis.facts;
-    let (mut views, mut positions) = (Vec::new(), BTreeMap::new());
-    let mut position_of = |file: &Arc<str>, views: &mut Vec<View>| {
-        *positions.entry(file.clone()).or_insert_with(|| {
-            let row = Row { file: file.clone(), language, verdict: "ok", ..Row::default() };
-            views.push(View { row, findings: HashSet::new() });
-            views.len() - 1
-        })
-    };
-    for file in &facts.files {
-        position_of(&file.source.name, &mut views);
+impl View {
+    fn new(path: &Path, language: &'static str, verdict: &'static str) -> Self {
+        let row = Row { file: path.to_string_lossy().into(), language, verdict, ..Row::default() };
+        Self { path: path.to_path_buf(), row, findings: HashSet::new() }
     }
-    let mut view_of = |node: Node, views: &mut Vec<View>| match facts.file_of(node) {
-        Some(file) => position_of(&file.source.name, views),
-        // Facts that have no places have no files either, and get one row between them.
-        None if facts.place(node).line == 0 && !views.is_empty() => 0,
-        None => position_of(&facts.place(node).file, views),
-    };
-    let mut count = |node: Node, change: &mut dyn FnMut(&mut View)| {
-        let position = view_of(node, &mut views);
-        change(&mut views[position]);
-    };
-    for (scope, _) in analysis.rows(SCOPE_KIND) {
-        count(scope.into(), &mut |view| view.row.scopes += 1);
+
+    pub fn unread(path: &Path, language: Option<&'static str>, reason: String) -> Self {
+        let mut view = Self::new(path, language.unwrap_or("-"), "not-read");
+        view.row.reason = Some(reason);
+        view
     }
-    for (.., decl) in analysis.rows(DECLARES) {
-        count(decl.into(), &mut |view| view.row.declarations += 1);
-    }
-    for (.., id) in analysis.rows(USES) {
-        count(id.into(), &mut |view| view.row.uses += 1);
-    }
-    for (id,) in analysis.rows(MISSING) {
-        count(id.into(), &mut |view| _ = view.findings.insert(Finding::Missing(facts.place(id))));
-    }
-    let mut repeats: BTreeMap<String, usize> = BTreeMap::new();
-    for diagnostic in diagnostics {
-        let own = views.iter().position(|view| view.row.file == diagnostic.place.file).unwrap_or(0);
-        // Two diagnostics of one program both count, however alike they are.
-        let repeat = repeats.entry(diagnostic.identity()).or_default();
-        *repeat += 1;
-        if let Some(view) = views.get_mut(own) {
-            view.findings
-                .insert(Finding::Diagnostic(diagnostic.severity, format!("{} {repeat}", diagnostic.identity())));
-        }
-    }
-    views
 }
 
-/// The rows, in order of path.
+/// The views of one program, by the names of their files.
+struct Views {
+    language: &'static str,
+    by_file: BTreeMap<Arc<str>, View>,
+}
+
+impl Views {
+    fn at(&mut self, place: Place) -> &mut View {
+        // Facts that have no places have no files either, and get one row between them.
+        let first = self.by_file.keys().next().cloned();
+        let file = if place.line == 0 { first.unwrap_or(place.file) } else { place.file };
+        self.by_file.entry(file).or_insert_with_key(|file| View::new(Path::new(&**file), self.language, "ok"))
+    }
+
+    fn of(&mut self, facts: &Facts, node: impl Into<Node> + Copy) -> &mut View {
+        match facts.file_of(node) {
+            // Only the file matters, and that spares finding the line.
+            Some(file) => self.at(Place { file: file.source.name.clone(), line: 1, column: 1, byte: 0 }),
+            None => self.at(facts.place(node)),
+        }
+    }
+}
+
+pub fn views(analysis: &Analysis, language: &'static str, diagnostics: &[Diagnostic]) -> Vec<View> {
+    let (facts, mut views) = (&analysis.facts, Views { language, by_file: BTreeMap::new() });
+    for file in &facts.files {
+        views.by_file.insert(file.source.name.clone(), View::new(&file.source.path, language, "ok"));
+    }
+    for (scope, _) in analysis.rows(SCOPE_KIND) {
+        views.of(facts, scope).row.scopes += 1;
+    }
+    for (.., decl) in analysis.rows(DECLARES) {
+        views.of(facts, decl).row.declarations += 1;
+    }
+    for (.., id) in analysis.rows(USES) {
+        views.of(facts, id).row.uses += 1;
+    }
+    for (id,) in analysis.rows(MISSING) {
+        let place = facts.place(id);
+        let position = if place.line == 0 { (0, id.0) } else { (place.line, place.column) };
+        views.at(place).findings.insert(Finding::Missing(position));
+    }
+    for diagnostic in diagnostics {
+        let view = views.at(diagnostic.place.clone());
+        // Another program may reach the file by another path.
+        let identity = diagnostic.identity().replace(&*view.row.file, "");
+        // Two diagnostics of one program both count, however alike they are.
+        let mut repeats = 0;
+        while !view.findings.insert(Finding::Diagnostic(diagnostic.severity, identity.clone(), repeats)) {
+            repeats += 1;
+        }
+    }
+    views.by_file.into_values().collect()
+}
+
 #[derive(Default)]
-pub struct Summary(BTreeMap<PathBuf, View>);
+pub struct Summary {
+    views: Vec<View>,
+    /// By a shared file's identity, the position of its view.
+    shared: HashMap<PathBuf, usize>,
+}
 
 impl Summary {
     pub fn add(&mut self, view: View) {
-        let path = normalise(view.row.file.as_ref().as_ref());
-        match self.0.get_mut(&path) {
+        self.views.push(view);
+    }
+
+    /// Adds a view of a file that other programs may have too. `identity` is the same for every path to it.
+    pub fn add_shared(&mut self, view: View, identity: PathBuf) {
+        let position = *self.shared.entry(identity).or_insert(self.views.len());
+        match self.views.get_mut(position) {
             Some(earlier) => earlier.findings.extend(view.findings),
-            None => _ = self.0.insert(path, view),
+            None => self.add(view),
         }
     }
 
-    pub fn add_unread(&mut self, file: &str, language: Option<&'static str>, reason: String) {
-        let language = language.unwrap_or("-");
-        let row = Row { file: file.into(), language, verdict: "not-read", reason: Some(reason), ..Row::default() };
-        self.add(View { row, findings: HashSet::new() });
-    }
-
-    fn into_rows(self) -> impl Iterator<Item = Row> {
-        self.0.into_values().map(|View { mut row, findings }| {
+    /// In order of path.
+    fn into_rows(mut self) -> impl Iterator<Item = Row> {
+        self.views.sort_by_cached_key(|view| normalise(&view.path));
+        self.views.into_iter().map(|View { mut row, findings, .. }| {
             for finding in findings {
                 match finding {
-                    Finding::Diagnostic(Severity::Error, _) => (row.errors, row.verdict) = (row.errors + 1, "errors"),
-                    Finding::Diagnostic(Severity::Warning, _) => row.warnings += 1,
+                    Finding::Diagnostic(Severity::Error, ..) => (row.errors, row.verdict) = (row.errors + 1, "errors"),
+                    Finding::Diagnostic(Severity::Warning, ..) => row.warnings += 1,
                     Finding::Missing(_) => row.missing += 1,
                 }
             }
@@ -126,7 +152,7 @@ impl Summary {
     }
 
     pub fn table(self) -> String {
-        let mut text = if self.0.is_empty() { String::new() } else { HEADER.to_string() };
+        let mut text = if self.views.is_empty() { String::new() } else { HEADER.to_string() };
         for Row { file, language, verdict, errors, warnings, scopes, declarations, uses, missing, .. } in
             self.into_rows()
         {

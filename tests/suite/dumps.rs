@@ -155,6 +155,7 @@ fn a_dump_in_any_format_read_back_gives_the_same_relations() {
         }
         assert_eq!(without_wording(&second["messages"]), without_wording(&first["messages"]), "from {format}");
     }
+    assert!(!folder.text(&["--facts", "first", "--format", "short"]).contains(" `` "));
     assert_eq!(folder.dump("again", &["cases"]), first);
 }
 
@@ -166,6 +167,22 @@ fn a_dump_that_lacks_some_facts_says_so() {
     assert!(note.contains("lacks these facts") && note.contains("`global`"), "{note}");
     folder.dump("whole", &["a.js"]);
     assert_eq!(folder.run(&["--facts", "whole"]).stderr, "");
+    let note = folder.write("whole/uses.tsv", "").run(&["--facts", "whole"]).stderr;
+    assert!(note.contains("not as resolve wrote them: uses.tsv"), "{note}");
+    folder.dump("again", &["--facts", "d"]);
+    assert!(folder.refusal(&["--facts", "again"]).contains("partial dump"));
+}
+
+#[test]
+fn a_damaged_parquet_file_is_named() {
+    let folder = Folder::new();
+    folder.write("a.js", "a; b; c;").text(&["dump", "a.js", "--format", "parquet", "--output", "d"]);
+    let whole = fs::read(folder.path().join("d/uses.parquet")).unwrap();
+    for position in 20..45 {
+        let mut bytes = whole.clone();
+        bytes[position] = if bytes[position] == 0 { 0xff } else { 0 };
+        assert!(folder.write("d/uses.parquet", bytes).run(&["--facts", "d"]).stderr.contains("uses.parquet"));
+    }
 }
 
 #[test]

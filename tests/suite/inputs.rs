@@ -24,7 +24,9 @@ fn ignore_files_apply_as_they_do_in_git() {
         .write("plain/a.js", "")
         .write("plain/b.js", "")
         .write("plain/.gitignore", "\u{feff}b.js\r\n");
-    folder.write("repo/.git/info/exclude", "local.js\n").write("repo/.gitignore", "*.gen.js\n/build\n!keep.gen.js\n[");
+    folder
+        .write("repo/.git/info/exclude", "local.js\n")
+        .write("repo/.gitignore", "*.gen.js\n/build\n!keep.gen.js\n[a.js\n*.{js,ts}");
     for file in [
         "src/a.js",
         "src/a.gen.js",
@@ -49,6 +51,72 @@ fn ignore_files_apply_as_they_do_in_git() {
     assert!(folder.refusal(&["."]).contains("what .gitignore lists"));
 }
 
+/// An index as git writes it, with nothing in each entry but its path.
+fn git_index(version: u8, paths: &[&str]) -> Vec<u8> {
+    let mut index = [&b"DIRC"[..], &[0, 0, 0, version, 0, 0, 0, paths.len() as u8]].concat();
+    let mut last = "";
+    for path in paths {
+        index.extend([0; 61].into_iter().chain([path.len() as u8]));
+        if version == 4 {
+            let shared = last.bytes().zip(path.bytes()).take_while(|(one, other)| one == other).count();
+            index.extend([(last.len() - shared) as u8].into_iter().chain(path[shared..].bytes()).chain([0]));
+        } else {
+            index.extend(path.bytes().chain(vec![0; 8 - (62 + path.len()) % 8]));
+        }
+        last = path;
+    }
+    index
+}
+
+#[test]
+fn a_file_that_git_tracks_is_not_ignored() {
+    let folder = Folder::new();
+    folder.write(".gitignore", "*.js\nout/");
+    for file in ["hw.js", "scratch.js", "out/kept.mjs", "out/kept2.mjs", "out/made.mjs"] {
+        folder.write(file, "");
+    }
+    for version in [2, 4] {
+        folder.write(".git/index", git_index(version, &["hw.js", "out/kept.mjs", "out/kept2.mjs"]));
+        assert_eq!(verdicts(&folder, &["."]), ["hw.js ok", "out/kept.mjs ok", "out/kept2.mjs ok"]);
+    }
+}
+
+#[test]
+fn a_broken_file_that_only_bears_on_the_inputs_is_told_of() {
+    let folder = Folder::new();
+    folder
+        .write("a.js", "import { q } from './b.js'; q;")
+        .write("b.js", "export let z = ;")
+        .write("package.json", "{,}");
+    let notes = folder.run(&["a.js"]).stderr;
+    assert!(notes.contains("imports from b.js were not checked: it has a syntax error"), "{notes}");
+    assert!(notes.contains("package.json was not read"), "{notes}");
+}
+
+#[test]
+fn a_header_has_one_row_however_it_is_reached_and_even_if_its_importer_is_refused() {
+    let folder = Folder::new();
+    folder.write("p/h.ih", "int y = x;").write("p/b.i", "module b;\nint x;\n#import \"h.ih\"");
+    folder.write("p/c.i", format!("module c;\n#import \"{}/p/h.ih\"", folder.path().display()));
+    assert_eq!(verdicts(&folder, &["p"]), ["p/b.i ok", "p/c.i ok", "p/h.ih errors"]);
+    let deep = format!("module d;\n#import \"h.ih\"\nf : void -> void {}{}", "{".repeat(1100), "}".repeat(1100));
+    assert_eq!(
+        verdicts(folder.write("q/h.ih", "").write("q/d.i", deep), &["q"]),
+        ["q/d.i not-read", "q/h.ih not-read"]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf_8_keep_a_row_each() {
+    let folder = Folder::new();
+    for (name, text) in [(b"m\xf6ller.js", "absent;"), (b"m\xfcller.js", "")] {
+        let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(name);
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(verdicts(&folder, &["."]), ["m\u{fffd}ller.js errors", "m\u{fffd}ller.js ok"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_ignore_file_that_is_a_pipe_is_passed_over() {
@@ -67,7 +135,9 @@ fn what_looks_like_source_and_is_not_read_is_counted_and_has_a_row() {
         .write("a.decaf", "class A { void main() {} }")
         .write("binary.decaf", [0, 1, 2])
         .write("mit.decaf", "import printf; void main() {}");
-    for name in ["b.svelte", "c.vue", "d.dcf", "e.js", "hw.decaf.txt", "hw.DECAF (1)", "e.js.map", "notes.txt"] {
+    for name in
+        ["b.svelte", "c.vue", "d.dcf", "e.js", "hw.decaf.txt", "hw.DECAF (1)", "e.js.map", "._a.decaf", "notes.txt"]
+    {
         folder.write(name, "");
     }
     let unread = ["b.svelte", "binary.decaf", "c.vue", "d.dcf", "hw.DECAF (1)", "hw.decaf.txt", "mit.decaf"]
@@ -92,10 +162,15 @@ fn what_looks_like_source_and_is_not_read_is_counted_and_has_a_row() {
 #[test]
 fn a_link_to_a_folder_elsewhere_is_not_passed_over_in_silence() {
     let folder = Folder::new();
-    folder.write("class/a.js", "").write("late/b.js", "");
-    std::os::unix::fs::symlink("../late", folder.path().join("class/late")).unwrap();
-    assert_eq!(verdicts(&folder, &["class"]), ["class/a.js ok", "class/late not-read"]);
-    assert!(folder.run(&["class"]).stderr.contains("1 link to a folder (class/late)"));
+    folder.write("class/a.js", "").write("late/b.js", "").write("class/.store/c.js", "");
+    for (target, name) in [("../late", "late"), (".store", "stored"), ("nowhere", "gone"), (".", "again")] {
+        std::os::unix::fs::symlink(target, folder.path().join("class").join(name)).unwrap();
+    }
+    assert_eq!(
+        verdicts(&folder, &["class"]),
+        ["class/a.js ok", "class/gone not-read", "class/late not-read", "class/stored not-read"]
+    );
+    assert!(folder.run(&["class"]).stderr.contains("3 links to a folder (class/gone, "));
 }
 
 #[test]
@@ -125,6 +200,7 @@ fn every_command_that_prints_no_diagnostics_tells_of_syntax_errors() {
         &["query", "uses(_, name, _)"],
         &["why", "declares(_, \"a\", _)"],
         &["diff", "--rules", "no-hoisting"],
+        &["report"],
         &["dump", "--relation", "uses"],
         &["dump", "--output", "dump"],
     ] {

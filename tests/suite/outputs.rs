@@ -106,7 +106,8 @@ fn a_partial_dump_does_not_replace_an_earlier_one_and_says_what_it_is() {
     assert!(folder.refusal(&["dump", "a.js", "bb.js", "--output", "d"]).contains("left as it was"));
     assert_eq!(folder.read("d/declares.tsv").lines().count(), whole["declares"].len());
     folder.refusal(&["dump", "a.js", "bb.js", "--output", "new"]);
-    assert!(folder.run(&["--facts", "new"]).stderr.contains("new is a partial dump"));
+    assert!(folder.refusal(&["--facts", "new"]).contains("new: this is a partial dump"));
+    assert!(folder.refusal(&["dump", "--facts", "new", "--output", "d"]).contains("left as it was"));
 }
 
 #[cfg(unix)]
@@ -125,6 +126,8 @@ fn private_output_stays_private() {
         folder.text(command);
         assert_eq!(fs::metadata(folder.path().join(file)).unwrap().permissions().mode() & 0o777, mode, "{file}");
     }
+    fs::set_permissions(folder.path().join("out.db"), fs::Permissions::from_mode(0o444)).unwrap();
+    assert!(folder.refusal(DATABASE).contains("out.db is write-protected"));
 }
 
 #[cfg(unix)]

@@ -3,15 +3,14 @@
 //!
 //! A [`seal`] is how that is known, and the output is made in a [`workplace`] until it is whole.
 
-mod seal;
 mod workplace;
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use seal::{Manifest, State};
 use workplace::Workplace;
 
+use super::seal::{self, Manifest, State};
 use super::{Stop, disk};
 
 /// SQLite keeps a database's latest changes in these, and would apply them to any file that took its name.
@@ -22,6 +21,13 @@ pub enum Shape {
     Database,
     Folder,
     Page,
+}
+
+/// An output that lacks some of its input is worth less than whatever is there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    Partial,
 }
 
 pub struct Destination {
@@ -37,8 +43,8 @@ pub struct Destination {
 enum Refusal {
     Failed(io::Error),
     WrongShape(Shape),
-    /// These four name a file.
     Foreign(PathBuf),
+    Protected(PathBuf),
     Changed(PathBuf),
     Companion(PathBuf),
     Input(PathBuf),
@@ -62,6 +68,7 @@ impl fmt::Display for Refusal {
                 return write!(formatter, "{} is an input of this command; choose another output", name(path));
             }
             Self::Foreign(path) => format!("nothing shows that resolve wrote {}", name(path)),
+            Self::Protected(path) => format!("{} is write-protected", name(path)),
             Self::Changed(path) => format!("{} has been changed since resolve wrote it", name(path)),
             Self::Companion(path) => format!("{} may hold changes to it, or another program has it open", name(path)),
             Self::Partial => "some input could not be read, so what is there is left as it was".to_string(),
@@ -75,8 +82,6 @@ impl fmt::Display for Refusal {
 struct Occupant {
     /// The files that go when the output comes, whether or not it has one of the same name.
     doomed: Vec<PathBuf>,
-    /// Whether it is a folder that also holds something else, which stays.
-    has_others: bool,
 }
 
 impl Destination {
@@ -86,9 +91,14 @@ impl Destination {
             let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
             let occupant = Occupant::of(&target, shape, is_forced)?;
             refuse_inputs(&occupant.doomed, inputs)?;
-            // The move must stay on one file system, and the folder around a shared one may not be ours to write in.
-            let beside = if is_kept(&target, shape, &occupant) { &target } else { target.parent().unwrap_or(&target) };
-            let workplace = Workplace::create(beside)?;
+            let workplace = match target.parent().map(Workplace::create) {
+                Some(Ok(beside)) if !target.is_dir() || can_be_swapped(&target) => beside,
+                Some(Err(error)) if !target.is_dir() => return Err(error.into()),
+                beside => {
+                    drop(beside);
+                    Workplace::create(&target)?
+                }
+            };
             if shape == Shape::Folder {
                 fs::create_dir(workplace.draft())?;
             }
@@ -107,44 +117,44 @@ impl Destination {
     }
 
     /// Puts the draft in place. `inputs` are all the files that were read.
-    pub fn commit(self, inputs: &[PathBuf]) -> Result<(), Stop> {
-        self.put_in_place(inputs).map_err(|refusal| refuse(&self.path, &refusal))
+    pub fn commit(self, inputs: &[PathBuf], extent: Extent) -> Result<(), Stop> {
+        self.put_in_place(inputs, extent).map_err(|refusal| refuse(&self.path, &refusal))
     }
 
-    /// As [`Self::commit`], for a draft that lacks some of its input. It is worth less than whatever is there.
-    pub fn commit_partial(self, inputs: &[PathBuf]) -> Result<(), Stop> {
-        if !self.is_forced && Occupant::of(&self.target, self.shape, false).is_ok_and(|old| !old.doomed.is_empty()) {
-            return Err(refuse(&self.path, &Refusal::Partial));
-        }
-        self.commit(inputs)
-    }
-
-    fn put_in_place(&self, inputs: &[PathBuf]) -> Result<(), Refusal> {
+    fn put_in_place(&self, inputs: &[PathBuf], extent: Extent) -> Result<(), Refusal> {
         let (draft, target) = (self.draft(), &self.target);
         let mut moves = vec![(draft.clone(), target.clone())];
         if self.shape == Shape::Folder {
             Manifest::write(&draft)?;
+            // The manifest comes first, so that a reader can tell if the rest never came.
             moves = seal::names_in(&draft)?.iter().map(|name| (draft.join(name), target.join(name))).collect();
         } else {
             seal::apply(&draft)?;
         }
+        // Two runs that write to one folder take turns, where it can be locked.
+        let _turn = (self.shape == Shape::Folder).then(|| fs::File::open(target).inspect(|folder| _ = folder.lock()));
         // A long run gives the user time to change what is there, so it is looked at again.
-        let occupant = Occupant::of(target, self.shape, self.is_forced)?;
+        let Occupant { doomed } = Occupant::of(target, self.shape, self.is_forced)?;
+        if extent == Extent::Partial && !self.is_forced && !doomed.is_empty() {
+            return Err(Refusal::Partial);
+        }
         let overwritten = moves.iter().map(|(_, place)| place.clone()).filter(|place| place.exists());
-        refuse_inputs(&Vec::from_iter(overwritten.chain(occupant.doomed.clone())), inputs)?;
-        for (new, old) in &moves {
-            if old.is_dir() {
-                return Err(io::Error::other(format!("{} is a folder", old.display())).into());
+        refuse_inputs(&Vec::from_iter(overwritten.chain(doomed.clone())), inputs)?;
+        for (new, place) in &moves {
+            if place.is_dir() {
+                return Err(io::Error::other(format!("{} is a folder", place.display())).into());
             }
-            inherit_access(old, new)?;
+            let is_new_table = self.shape == Shape::Folder && !place.exists();
+            inherit_access(if is_new_table { doomed.last().unwrap_or(place) } else { place }, new)?;
         }
         let _uninterrupted = self.workplace.hold();
-        if self.shape == Shape::Folder && !is_kept(target, self.shape, &occupant) && !draft.starts_with(target) {
+        let holds_only_doomed = seal::names_in(target).map_or(true, |names| names.len() == doomed.len());
+        if self.shape == Shape::Folder && holds_only_doomed && !draft.starts_with(target) {
             inherit_access(target, &draft)?;
             return Ok(self.workplace.swap_in(target)?);
         }
         // Tables left from an earlier dump would be read as part of this one.
-        for old in occupant.doomed.iter().filter(|old| moves.iter().all(|(_, place)| place != *old)) {
+        for old in doomed.iter().filter(|old| moves.iter().all(|(_, place)| place != *old)) {
             fs::remove_file(old)?;
         }
         for (new, place) in moves {
@@ -167,8 +177,6 @@ impl Occupant {
                     objections.extend(objection(&path, state));
                     if manifest.lists(name) && !path.is_dir() {
                         occupant.doomed.push(path);
-                    } else {
-                        occupant.has_others = true;
                     }
                 }
             }
@@ -181,7 +189,13 @@ impl Occupant {
             }
             Ok(_) => return Err(Refusal::WrongShape(shape)),
         }
-        for suffix in DATABASE_COMPANIONS.iter().filter(|_| shape == Shape::Database) {
+        for path in occupant.doomed.iter().map(PathBuf::as_path).chain([target]) {
+            if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+                objections.push(Refusal::Protected(path.to_path_buf()));
+            }
+        }
+        let companions = if shape == Shape::Database { &DATABASE_COMPANIONS[..] } else { &[] };
+        for suffix in companions {
             let mut companion = target.as_os_str().to_owned();
             companion.push(suffix);
             if fs::symlink_metadata(&companion).is_ok() {
@@ -204,10 +218,17 @@ fn objection(path: &Path, state: State) -> Option<Refusal> {
     }
 }
 
-/// Whether the target is a folder that must itself stay, so that files are moved into it one by one.
-fn is_kept(target: &Path, shape: Shape, occupant: &Occupant) -> bool {
-    let is_current = std::env::current_dir().is_ok_and(|here| here == target);
-    shape == Shape::Folder && target.is_dir() && (occupant.has_others || occupant.doomed.is_empty() || is_current)
+/// Whether another folder can take this one's place. If not, files are moved into it one by one.
+fn can_be_swapped(folder: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        let device =
+            |path: &Path| fs::metadata(path).map(|metadata| std::os::unix::fs::MetadataExt::dev(&metadata)).ok();
+        if device(folder) != folder.parent().and_then(device) {
+            return false;
+        }
+    }
+    !std::env::current_dir().is_ok_and(|here| here == folder)
 }
 
 fn refuse(path: &Path, refusal: &Refusal) -> Stop {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 const PREFIX: &str = ".resolve-draft-";
+const RANDOM_LETTERS: usize = 12;
 
 /// The exit status of a shell's command that was interrupted.
 const INTERRUPTED: i32 = 130;
@@ -24,6 +25,20 @@ fn current() -> MutexGuard<'static, Option<PathBuf>> {
     CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn catch_interrupts() {
+    // SAFETY: to ignore a signal installs no code.
+    #[cfg(unix)]
+    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let is_under_nohup = ignore_hangups() == libc::SIG_IGN;
+    // Without a handler, an interrupt leaves the folder for the next run to remove.
+    let _ = ctrlc::set_handler(on_interrupt);
+    #[cfg(unix)]
+    if is_under_nohup {
+        ignore_hangups();
+    }
+}
+
 fn on_interrupt() {
     // The lock is never given back, so no other thread can go on to put a half-removed draft in place.
     let held = current();
@@ -37,21 +52,19 @@ fn on_interrupt() {
 
 impl Workplace {
     pub fn is_one(name: &OsStr) -> bool {
-        name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
+        let rest = name.as_encoded_bytes().strip_prefix(PREFIX.as_bytes());
+        rest.is_some_and(|rest| rest.len() == RANDOM_LETTERS)
     }
 
     pub fn create(parent: &Path) -> io::Result<Self> {
         static HANDLER: Once = Once::new();
-        // Without a handler, an interrupt leaves the folder for the next run to remove.
-        HANDLER.call_once(|| _ = ctrlc::set_handler(on_interrupt));
+        HANDLER.call_once(catch_interrupts);
         remove_abandoned(parent);
         let mut held = current();
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        // The error would name the hidden folder, which means nothing to the user.
-        let folder = builder.prefix(PREFIX).tempdir_in(parent).map_err(|error| io::Error::from(error.kind()))?;
-        let folder = folder.keep();
+        let folder = builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)?.keep();
         let lock = locked(&folder);
         *held = Some(folder.clone());
         Ok(Self { folder, _lock: lock })
@@ -71,7 +84,7 @@ impl Workplace {
         if !target.exists() {
             return fs::rename(self.draft(), target);
         }
-        // This is one step, so that not even a power cut leaves neither. Some file systems cannot do it.
+        // This is one step, so that not even a run that is killed leaves neither. Some file systems cannot do it.
         #[cfg(any(target_os = "linux", target_vendor = "apple"))]
         {
             use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -88,6 +101,10 @@ impl Workplace {
 impl Drop for Workplace {
     fn drop(&mut self) {
         let mut held = current();
+        // A draft that took on the permissions of a write-protected folder could not be emptied.
+        if let Ok(own) = self.folder.metadata() {
+            let _ = fs::set_permissions(self.draft(), own.permissions());
+        }
         let _ = fs::remove_dir_all(&self.folder);
         *held = None;
     }

@@ -1,15 +1,14 @@
 //! Reads the facts of one of our dumps back, a program at a time. What was derived is left to be derived again.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::migration;
 use super::sheet::{Heading, Row, Sheets};
+use super::{Loaded, migration};
 use crate::cli::rulebook::Rulebook;
 use crate::datalog::program::{BUILT_IN_PREFIX, ColumnType, Relation, RelationId};
 use crate::facts::relations::*;
-use crate::facts::{Facts, Kind, Recorder};
+use crate::facts::{Kind, Recorder};
 use crate::languages::Language;
 use crate::output::dump::FORMAT_VERSION;
 use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, SITES};
@@ -25,11 +24,19 @@ pub struct Dump {
     is_partial: bool,
     /// By id: each file's path, and the position of its program.
     pub files: HashMap<i64, (Arc<str>, usize)>,
-    /// By id: each program's position in the dump, and its language.
-    programs: BTreeMap<i64, (usize, &'static str)>,
-    /// For each program, what to sort it by.
-    order: Vec<usize>,
+    /// In order of path.
+    programs: Vec<Program>,
+    /// By id, the position of each program.
+    positions: BTreeMap<i64, usize>,
 }
+
+struct Program {
+    id: i64,
+    language: &'static str,
+}
+
+/// By id: the position of each name's program, and its value there.
+type Names = HashMap<i64, (usize, u32)>;
 
 /// Of one of the tables that every dump has.
 pub fn headings(table: &str) -> Vec<Heading<'static>> {
@@ -60,54 +67,46 @@ impl Dump {
                 sheets.path.display()
             ));
         }
-        let (mut files, mut programs) = (HashMap::new(), BTreeMap::new());
+        let mut rows = Vec::new();
         sheets.read(FILES, &headings(FILES), |row| {
-            let known =
-                Language::named(&row.text(2)).map(|language| language.name).or((row.text(2) == CORE).then_some(CORE));
-            let language = chosen
-                .map(|language| language.name)
-                .or(known)
-                .ok_or_else(|| row.fault(format!("there is no language `{}`", row.text(2))))?;
-            let position = programs.len();
-            let &mut (position, _) = programs.entry(row.number(3)?).or_insert((position, language));
-            files.insert(row.number(0)?, (row.dumped_text(1).into(), position));
+            let written = row.text(2);
+            let language = match chosen.or(Language::named(&written)) {
+                Some(language) => language.name,
+                None if written == CORE => CORE,
+                None => return Err(row.fault(format!("there is no language `{written}`"))),
+            };
+            rows.push((Arc::<str>::from(row.dumped_text(1)), row.number(0)?, Program { id: row.number(3)?, language }));
             Ok(())
         })?;
-        // SQLite gives the rows in order of id, so the order in which they came is not that of the paths.
-        let mut first_paths: Vec<(PathBuf, usize)> = files
-            .values()
-            .map(|(path, position): &(Arc<str>, _)| (normalise(path.as_ref().as_ref()), *position))
-            .collect();
-        first_paths.sort();
-        let mut order = vec![usize::MAX; programs.len()];
-        for (rank, (_, position)) in first_paths.into_iter().enumerate() {
-            order[position] = rank;
+        rows.sort_by_cached_key(|(path, _, program)| (normalise(path.as_ref().as_ref()), program.id));
+        let (mut files, mut programs, mut positions) = (HashMap::new(), Vec::new(), BTreeMap::new());
+        for (path, file, program) in rows {
+            let position = *positions.entry(program.id).or_insert_with(|| {
+                programs.push(program);
+                programs.len() - 1
+            });
+            files.insert(file, (path, position));
         }
-        Ok(Self { sheets, version, is_partial, files, programs, order })
+        Ok(Self { sheets, version, is_partial, files, programs, positions })
     }
 
     pub fn languages(&self) -> Vec<&'static str> {
-        Vec::from_iter(BTreeSet::from_iter(self.programs.values().map(|(_, language)| *language)))
+        Vec::from_iter(BTreeSet::from_iter(self.programs.iter().map(|program| program.language)))
     }
 
     /// The position of the program that a node's id belongs to, and the node's number in it.
     pub fn locate(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
         let id: i64 = row.number(column)?;
-        let found = self
-            .programs
-            .range(..=id)
-            .next_back()
-            .and_then(|(first, (position, _))| Some((*position, u32::try_from(id.checked_sub(*first)?).ok()?)));
+        let nearest = self.positions.range(..=id).next_back();
+        let found =
+            nearest.and_then(|(first, position)| Some((*position, u32::try_from(id.checked_sub(*first)?).ok()?)));
         found.ok_or_else(|| row.fault(format!("{id} is not the id of a node")))
     }
 
-    pub fn load(self, rulebook: &Rulebook, notes: &mut Vec<String>) -> Result<Vec<(&'static str, Facts)>, String> {
-        let mut programs: Vec<(i64, usize, &'static str)> =
-            self.programs.iter().map(|(&id, &(position, language))| (id, position, language)).collect();
-        programs.sort_by_key(|(_, position, _)| *position);
-        let mut recorders: Vec<Recorder> = programs.iter().map(|_| Recorder::default()).collect();
+    pub fn load(self, rulebook: &Rulebook) -> Result<Loaded, String> {
+        let mut recorders: Vec<Recorder> = self.programs.iter().map(|_| Recorder::default()).collect();
         self.load_nodes(&mut recorders)?;
-        let mut names: HashMap<i64, (usize, u32)> = HashMap::new();
+        let mut names = Names::new();
         self.sheets.read(NAMES, &headings(NAMES), |row| {
             let (position, _) = self.locate(&row, 2)?;
             names.insert(row.number(0)?, (position, recorders[position].name(&row.dumped_text(1)).0));
@@ -115,54 +114,68 @@ impl Dump {
         })?;
         let mut lacking = BTreeSet::new();
         for language in self.languages() {
-            let rules = rulebook.rules_for(language);
-            let members: HashSet<usize> =
-                programs.iter().filter(|(.., own)| *own == language).map(|(_, position, _)| *position).collect();
-            let built_in = RuleSet::new(language, &Edits::default()).expect("the build checked the built-in rules");
-            for id in rules.program.declared_relations() {
-                let is_fact = match rules.counterpart(id, &built_in) {
-                    Some(original) => holds_facts(&built_in, original, language),
-                    None => holds_facts(&rules, id, language),
-                };
-                let name = rules.slot(id).map_or(&rules.program[id].name[..], |slot| RELATIONS[slot].0);
-                if !is_fact || (rules.slot(id).is_some() && QUESTIONS.contains(&name)) {
-                    continue;
-                }
-                // If a user's relation had this one's name when the dump was made, the plain name is that one's table.
-                let prefixed = format!("{BUILT_IN_PREFIX}{name}");
-                let table = match (rules.slot(id).is_some(), self.sheets.has(&prefixed)) {
-                    (true, true) => &prefixed,
-                    (false, false) if rules.program.built_in_relation(name).is_some_and(|other| other != id) => {
-                        continue;
-                    }
-                    _ => name,
-                };
-                let is_expected = rules.slot(id).is_some_and(|slot| !IS_DERIVED[slot]);
-                if is_expected && !self.sheets.has(table) && migration::has_table(self.version, name) {
-                    lacking.insert(format!("`{name}`"));
-                }
-                self.load_relation(table, &rules.program[id], rules.slot(id), &members, &names, &mut recorders)?;
-            }
+            lacking.extend(self.load_language(language, &rulebook.rules_for(language), &names, &mut recorders)?);
         }
         migration::upgrade(&self, self.version, &mut recorders)?;
+
         let path = self.sheets.path.display();
-        if self.is_partial {
-            notes.push(format!("note: {path} is a partial dump: some of its input could not be read"));
+        let mut loaded = Loaded { is_partial: self.is_partial, lacks_facts: !lacking.is_empty(), ..Loaded::default() };
+        if loaded.lacks_facts {
+            let tables = Vec::from_iter(lacking).join("`, `");
+            loaded.notes.push(format!("note: {path} lacks these facts, so its results may be wrong: `{tables}`"));
         }
-        if !lacking.is_empty() {
-            let tables = Vec::from_iter(lacking).join(", ");
-            notes.push(format!(
-                "note: {path} lacks these facts, so its results may be wrong; dump without --relation: {tables}"
-            ));
+        let changed = self.sheets.changed_since_written();
+        if !changed.is_empty() {
+            loaded
+                .notes
+                .push(format!("note: in {path}, these facts are not as resolve wrote them: {}", changed.join(", ")));
         }
-        let mut loaded = Vec::new();
-        for ((id, position, language), recorder) in programs.into_iter().zip(recorders) {
+        for (Program { id, language }, recorder) in self.programs.iter().zip(recorders) {
             let mut facts = recorder.finish_unchecked().map_err(|reason| format!("{path}: {reason}"))?;
-            facts.dump_id = Some(id);
-            loaded.push((self.order[position], language, facts));
+            facts.dump_id = Some(*id);
+            loaded.programs.push((language, facts));
         }
-        loaded.sort_by_key(|(rank, ..)| *rank);
-        Ok(loaded.into_iter().map(|(_, language, facts)| (language, facts)).collect())
+        Ok(loaded)
+    }
+
+    /// Reads the facts of one language's programs, and returns the names of those that have no table.
+    fn load_language(
+        &self,
+        language: &str,
+        rules: &RuleSet,
+        names: &Names,
+        recorders: &mut [Recorder],
+    ) -> Result<Vec<String>, String> {
+        let members =
+            (0..self.programs.len()).filter(|&position| self.programs[position].language == language).collect();
+        let built_in = RuleSet::new(language, &Edits::default()).expect("the build checked the built-in rules");
+        let (program, mut lacking) = (&rules.program, Vec::new());
+        for id in program.declared_relations() {
+            let is_fact = match rules.counterpart(id, &built_in) {
+                Some(original) => holds_facts(&built_in, original, language),
+                None => holds_facts(rules, id, language),
+            };
+            let slot = rules.slot(id);
+            let name = slot.map_or(&program[id].name[..], |slot| RELATIONS[slot].0);
+            if !is_fact || (slot.is_some() && QUESTIONS.contains(&name)) {
+                continue;
+            }
+            // If a user's relation had a built-in's name when the dump was made, the plain name is the user's table.
+            let prefixed = format!("{BUILT_IN_PREFIX}{name}");
+            let table = match (slot.is_some(), self.sheets.has(&prefixed)) {
+                (true, true) => &prefixed,
+                (false, false) if program.built_in_relation(name).is_some_and(|other| other != id) => continue,
+                _ => name,
+            };
+            if slot.is_some_and(|slot| !IS_DERIVED[slot])
+                && !self.sheets.has(table)
+                && migration::has_table(self.version, name)
+            {
+                lacking.push(name.to_string());
+            }
+            self.load_relation(table, &program[id], slot, &members, names, recorders)?;
+        }
+        Ok(lacking)
     }
 
     fn load_nodes(&self, recorders: &mut [Recorder]) -> Result<(), String> {
@@ -205,7 +218,7 @@ impl Dump {
         relation: &Relation,
         slot: Option<usize>,
         members: &HashSet<usize>,
-        names: &HashMap<i64, (usize, u32)>,
+        names: &Names,
         recorders: &mut [Recorder],
     ) -> Result<(), String> {
         let columns = &relation.columns;

@@ -1,6 +1,7 @@
 //! Reads the cells of a table, in each format that a dump can have.
 
 use std::fs::{self, File};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
@@ -63,7 +64,7 @@ impl Layout {
 pub fn read(file: &Path, layout: Layout, table: &str, each: Each) -> Result<(), Failure> {
     match layout {
         Layout::Sqlite => return read_database(file, table, each),
-        Layout::Parquet => return read_parquet(file, each),
+        Layout::Parquet => return without_panics(|| read_parquet(file, each)),
         _ => {}
     }
     let bytes = fs::read(file).map_err(|error| Failure::File(disk::reason(&error)))?;
@@ -102,6 +103,15 @@ fn read_json(text: &str, each: Each) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The Parquet decoder panics on some damaged files. No other thread is running yet, so the hook can be borrowed.
+fn without_panics(read: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    panic::set_hook(hook);
+    outcome.unwrap_or_else(|_| Err(Failure::File("the file is damaged".into())))
+}
+
 fn read_parquet(file: &Path, each: Each) -> Result<(), Failure> {
     let reader = SerializedFileReader::new(File::open(file)?)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None)?) {
@@ -111,6 +121,7 @@ fn read_parquet(file: &Path, each: Each) -> Result<(), Failure> {
                 Field::Str(text) => Cell::Text(text),
                 Field::Long(number) => Cell::Integer(*number),
                 Field::Int(number) => Cell::Integer((*number).into()),
+                Field::Null => Cell::Text(""),
                 _ => return Err(unfit(number)),
             });
         }
@@ -142,6 +153,7 @@ fn read_database(file: &Path, table: &str, each: Each) -> Result<(), Failure> {
         for column in 0..names.len() {
             cells.push(match row.get_ref(column)? {
                 ValueRef::Integer(integer) => Cell::Integer(integer),
+                ValueRef::Null => Cell::Text(""),
                 ValueRef::Text(bytes) => Cell::Text(str::from_utf8(bytes)?),
                 _ => return Err(unfit(number)),
             });

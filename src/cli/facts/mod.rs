@@ -6,29 +6,42 @@ mod formats;
 mod migration;
 mod sheet;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sheet::Sheets;
 
-use super::Outcome;
 use super::rulebook::Rulebook;
 use crate::facts::Facts;
 use crate::languages::Language;
-use crate::output::dump::tables::META;
+use crate::output::dump::tables::{META, SITES};
 use crate::rules::CORE;
 
-pub enum Folder {
+pub enum Tables {
     Dumped(dumped::Dump),
     Foreign(Sheets, &'static str),
 }
 
-impl Folder {
-    pub fn open(path: &Path, chosen: Option<&Language>) -> Outcome<Self> {
+/// The programs, each with its language, and what the user should know about them.
+#[derive(Default)]
+pub struct Loaded {
+    pub programs: Vec<(&'static str, Facts)>,
+    pub notes: Vec<String>,
+    /// The dump was made although some of its input could not be read.
+    pub is_partial: bool,
+    /// The dump has no table for some of the facts.
+    pub lacks_facts: bool,
+}
+
+impl Tables {
+    pub fn open(path: &Path, chosen: Option<&Language>) -> Result<Self, String> {
         let sheets = Sheets::list(path)?;
-        Ok(match sheets.has(META) {
-            true => Self::Dumped(dumped::Dump::open(sheets, chosen)?),
-            false => Self::Foreign(sheets, chosen.map_or(CORE, |language| language.name)),
-        })
+        if sheets.has(META) {
+            return Ok(Self::Dumped(dumped::Dump::open(sheets, chosen)?));
+        }
+        if SITES.iter().all(|(table, _)| sheets.has(table)) {
+            return Err(format!("{}: this dump has lost the table `{META}`", path.display()));
+        }
+        Ok(Self::Foreign(sheets, chosen.map_or(CORE, |language| language.name)))
     }
 
     /// The rule sets that its programs need.
@@ -39,16 +52,18 @@ impl Folder {
         }
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> Vec<PathBuf> {
         let (Self::Dumped(dumped::Dump { sheets, .. }) | Self::Foreign(sheets, _)) = self;
-        sheets.files()
+        sheets.files().map(Path::to_path_buf).collect()
     }
 
-    /// `notes` gains what the user should know about the facts.
-    pub fn load(self, rulebook: &Rulebook, notes: &mut Vec<String>) -> Outcome<Vec<(&'static str, Facts)>> {
-        Ok(match self {
-            Self::Dumped(dump) => dump.load(rulebook, notes)?,
-            Self::Foreign(sheets, language) => vec![(language, foreign::load(&sheets, &rulebook.rules_for(language))?)],
-        })
+    pub fn load(self, rulebook: &Rulebook) -> Result<Loaded, String> {
+        match self {
+            Self::Dumped(dump) => dump.load(rulebook),
+            Self::Foreign(sheets, language) => {
+                let facts = foreign::load(&sheets, &rulebook.rules_for(language))?;
+                Ok(Loaded { programs: vec![(language, facts)], ..Loaded::default() })
+            }
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! The tables of `--facts`, as rows, whatever their format.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::formats::{self, Cell, Layout};
 use crate::cli::disk;
+use crate::cli::seal::{Manifest, State};
 use crate::datalog::program::Relation;
 use crate::output::dump::text::rearm;
 
@@ -16,6 +18,7 @@ pub struct Sheets {
     pub path: PathBuf,
     /// The file that has each table.
     tables: BTreeMap<String, (PathBuf, Layout)>,
+    files_read: RefCell<BTreeSet<PathBuf>>,
 }
 
 pub struct Row<'a> {
@@ -107,7 +110,7 @@ impl Sheets {
         match tables.is_empty() {
             true if path.is_file() => Err(failed("this database has no table".into())),
             true => Err(failed("found no .tsv, .facts, .csv, .jsonl or .parquet file".into())),
-            false => Ok(Self { path: path.to_path_buf(), tables }),
+            false => Ok(Self { path: path.to_path_buf(), tables, files_read: RefCell::default() }),
         }
     }
 
@@ -123,6 +126,17 @@ impl Sheets {
         self.tables.values().map(|(file, _)| file.as_path())
     }
 
+    /// Of the files that have been read, those that a dump's manifest says were otherwise.
+    pub fn changed_since_written(&self) -> Vec<String> {
+        let (manifest, mut changed) = (Manifest::read(&self.path), Vec::new());
+        for name in self.files_read.borrow().iter().filter_map(|file| file.file_name()) {
+            if matches!(manifest.state_of(&self.path, name), State::Changed) {
+                changed.push(name.display().to_string());
+            }
+        }
+        changed
+    }
+
     /// Reads a table if it is there. Its columns are found by their names if it has those, and otherwise by their order.
     pub fn read(
         &self,
@@ -131,6 +145,7 @@ impl Sheets {
         mut each: impl FnMut(Row) -> Result<(), String>,
     ) -> Result<(), String> {
         let Some(&(ref file, layout)) = self.tables.get(name) else { return Ok(()) };
+        self.files_read.borrow_mut().insert(file.clone());
         let source = match layout {
             Layout::Sqlite => format!("{}, table `{name}`", file.display()),
             _ => file.display().to_string(),

@@ -1,17 +1,23 @@
-//! The ignore files that apply in a folder: those that git would read, and none from above its repository.
+//! What git would ignore in a folder: by the ignore files of its own repository, and never a file that it tracks.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::cli::disk::Disk;
-use crate::source::Files;
+use super::tracked::Tracked;
 
-/// The outermost file first. All paths here are real ones.
+/// All paths here are real ones.
 #[derive(Clone, Default)]
-pub struct Ignored(Vec<Rc<Gitignore>>);
+pub struct Ignored {
+    /// The outermost first.
+    files: Vec<Rc<Gitignore>>,
+    tracked: Option<Rc<Tracked>>,
+    /// The folder is itself ignored, and was entered only for the files in it that are tracked.
+    is_inside_ignored: bool,
+}
 
 impl Ignored {
     /// What the folders above `folder` say, up to the root of its repository. Outside one they say nothing.
@@ -23,8 +29,8 @@ impl Ignored {
             let (inner, outer) = (pair[0], pair[1]);
             ignored = ignored.inside(outer, |name| outer.join(name).exists());
             // A user who names an ignored folder, such as a dependency, means to have it read.
-            if ignored.covers(inner, true) || inner.ends_with("node_modules") {
-                ignored = Self::default();
+            if ignored.matches(inner, true) || inner.ends_with("node_modules") {
+                ignored.files.clear();
             }
         }
         ignored
@@ -33,8 +39,9 @@ impl Ignored {
     /// What applies to the entries of `folder`. `has` says whether one of them has a name.
     pub fn inside(&self, folder: &Path, has: impl Fn(&str) -> bool) -> Self {
         let mut ignored = self.clone();
+        ignored.is_inside_ignored = self.matches(folder, true);
         if has(".git") {
-            ignored.0.clear();
+            ignored = Self { tracked: Some(Rc::new(Tracked::in_repository(folder))), ..Self::default() };
             ignored.read(folder, folder.join(".git/info/exclude"));
         }
         if has(".gitignore") {
@@ -43,18 +50,31 @@ impl Ignored {
         ignored
     }
 
-    /// As in git, a file that cannot be read, or a line that is no pattern, ignores nothing.
+    /// As in git, only a regular file counts, it is taken as bytes, and a line that is no pattern ignores nothing.
     fn read(&mut self, folder: &Path, path: PathBuf) {
-        let Ok(file) = Disk.read(&path) else { return };
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in file.text.lines() {
-            let _ = builder.add_line(None, line);
+        if !fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_file()) {
+            return;
         }
-        self.0.extend(builder.build().map(Rc::new));
+        let bytes = fs::read(path).unwrap_or_default();
+        let mut builder = GitignoreBuilder::new(folder);
+        builder.allow_unclosed_class(false);
+        for line in encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.lines() {
+            // The library would take braces for alternatives, which git does not have.
+            let literal = line.replace("\\{", "{").replace("\\}", "}").replace('{', "\\{").replace('}', "\\}");
+            let _ = builder.add_line(None, &literal);
+        }
+        self.files.extend(builder.build().map(Rc::new));
     }
 
     pub fn covers(&self, path: &Path, is_folder: bool) -> bool {
-        for file in self.0.iter().rev() {
+        self.matches(path, is_folder) && !self.tracked.as_ref().is_some_and(|tracked| tracked.has(path))
+    }
+
+    fn matches(&self, path: &Path, is_folder: bool) -> bool {
+        if self.is_inside_ignored {
+            return true;
+        }
+        for file in self.files.iter().rev() {
             match file.matched(path, is_folder) {
                 Match::None => {}
                 Match::Ignore(_) => return true,

@@ -1,8 +1,11 @@
 //! Finds the source files among the paths that a user named.
 
 mod ignored;
+mod tracked;
 mod unread;
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -59,6 +62,7 @@ impl Inputs {
         let real_top = fs::canonicalize(top).unwrap_or_else(|_| top.to_path_buf());
         // Each folder is listed by the path that the user gave, and matched with ignore files by its real one.
         let mut pending = vec![(top.to_path_buf(), real_top.clone(), Ignored::above(&real_top))];
+        let (mut walked, mut links) = (HashSet::new(), Vec::new());
         while let Some((folder, real_folder, outer)) = pending.pop() {
             let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
                 Ok(entries) => entries,
@@ -72,31 +76,46 @@ impl Inputs {
             for (entry, name) in entries.iter().zip(names) {
                 let (path, real_path) = (folder.join(&name), real_folder.join(&name));
                 let path = path.strip_prefix("./").map_or(path.clone(), Path::to_path_buf);
+                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) || (is_link && path.is_dir()) {
-                    if name == "node_modules"
-                        || name.as_encoded_bytes().starts_with(b".")
-                        || ignored.covers(&real_path, true)
-                    {
-                        self.has_ignored = true;
-                    } else if !is_link {
-                        pending.push((path, real_path, ignored.clone()));
-                    } else if !fs::canonicalize(&path).is_ok_and(|target| target.starts_with(&real_top)) {
-                        self.unread.push(Unread { path, reason: Reason::Link });
-                    }
-                    continue;
-                }
-                let is_source = only.map_or(Language::claiming(&path).is_some(), |language| language.claims(&path));
-                let reason = if is_source { None } else { Reason::for_name(&path) };
-                if !is_source && reason.is_none() {
-                    continue;
-                }
-                match reason {
-                    _ if ignored.covers(&real_path, false) => self.has_ignored = true,
-                    None => self.files.push(Input { path, is_named: false }),
-                    Some(reason) => self.unread.push(Unread { path, reason }),
+                // A link that leads nowhere may have been to a folder, unless it is named like a file.
+                let is_link_to_folder = is_link && (path.is_dir() || (!path.exists() && path.extension().is_none()));
+                if !is_folder && !is_link_to_folder {
+                    self.consider(path, only, || ignored.covers(&real_path, false));
+                } else if is_never_entered(&name) || ignored.covers(&real_path, true) {
+                    self.has_ignored = true;
+                } else if is_folder {
+                    pending.push((path, real_path, ignored.clone()));
+                } else {
+                    links.push(path);
                 }
             }
+            walked.insert(real_folder);
+        }
+        links.retain(|link| !fs::canonicalize(link).is_ok_and(|target| walked.contains(&target)));
+        self.unread.extend(links.into_iter().map(|path| Unread { path, reason: Reason::Link }));
+    }
+
+    fn consider(&mut self, path: PathBuf, only: Option<&Language>, is_ignored: impl FnOnce() -> bool) {
+        // macOS keeps a file's attributes in one of the same name after `._`, on other disks and in archives.
+        if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) {
+            return;
+        }
+        let is_source = only.map_or(Language::claiming(&path).is_some(), |language| language.claims(&path));
+        let unread = if is_source { None } else { Reason::for_name(&path) };
+        if !is_source && unread.is_none() {
+            return;
+        }
+        if is_ignored() {
+            self.has_ignored = true;
+        } else if let Some(reason) = unread {
+            self.unread.push(Unread { path, reason });
+        } else {
+            self.files.push(Input { path, is_named: false });
         }
     }
+}
+
+fn is_never_entered(folder: &OsStr) -> bool {
+    folder == "node_modules" || folder.as_encoded_bytes().starts_with(b".")
 }

@@ -8,7 +8,7 @@ use crate::analysis::counted;
 use crate::languages::Language;
 
 /// After a source file's name, these say that the file was made from it, and is not the source in disguise.
-const COMPANIONS: &[&str] = &["map", "snap", "flow", "license", "json", "out", "err", "expected", "log", "swp", "lock"];
+const COMPANIONS: &[&str] = &["map", "snap", "flow", "json", "out", "err", "expected", "log", "swp", "lock"];
 
 /// How many paths the note gives for each reason.
 const EXAMPLES: usize = 3;
@@ -46,10 +46,16 @@ impl Reason {
         let words: Vec<&str> = extensions.split(|c: char| !c.is_alphanumeric()).collect();
         let is_extension = |word: &&str| {
             let path = PathBuf::from(format!("name.{word}"));
-            name.contains(&format!(".{word}")) && (Language::claiming(&path).is_some() || *word == "dcf")
+            name.contains(&format!(".{word}"))
+                && (Language::claiming(&path).is_some() || Language::unsupported(&path).is_some())
         };
         let after = &words[words.iter().position(is_extension)? + 1..];
-        if after.iter().any(|word| COMPANIONS.contains(word)) { None } else { Some(Self::Disguised) }
+        // Bundlers put a file's copyright notices in `main.js.LICENSE.txt`.
+        if after.last().is_some_and(|word| COMPANIONS.contains(word)) || after.contains(&"license") {
+            None
+        } else {
+            Some(Self::Disguised)
+        }
     }
 
     pub fn language(&self) -> Option<&'static str> {

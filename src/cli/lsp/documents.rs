@@ -193,7 +193,7 @@ impl Documents {
             .into_iter()
             .filter(|path| self.overlay.read(path).is_ok_and(|file| may_matter(&file.text)))
             .map(|path| crate::cli::inputs::Input { path, is_named: true });
-        let roots = crate::cli::roots::choose(inputs.collect(), Some(language), &self.workspace, 1);
+        let (roots, _) = crate::cli::roots::choose(inputs.collect(), Some(language), &self.workspace, 1);
         roots
             .iter()
             .filter_map(|root| self.analyse(&root.path, language, &self.workspace, &Goals::symbols()).ok())

@@ -17,8 +17,8 @@ use coverage::Subjects;
 
 use super::arguments::Options;
 use super::console::Console;
-use super::inputs::{Input, Inputs, Reason, Unread};
-use super::printed::Printed;
+use super::inputs::{Input, Inputs};
+use super::remarks::Remarks;
 use super::{Outcome, Stop, Verdict, parallel};
 use crate::languages::Language;
 use crate::output::rule_error;
@@ -44,15 +44,15 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let inputs = Inputs::find(&arguments.paths, options.lang.as_deref().and_then(Language::named));
-    console.notes(&Unread::notes(&inputs.unread));
-    for Unread { path, reason } in inputs.unread.iter().filter(|unread| matches!(unread.reason, Reason::Failed(_))) {
-        console.note(&format!("error: {}: {reason}", path.display()));
-        console.record(Verdict::Incomplete);
+    let mut remarks = Remarks::default();
+    for unread in &inputs.unread {
+        remarks.add_unread(unread.clone(), console);
     }
+    remarks.conclude(console);
     if inputs.files.is_empty() {
         return Err("found no test program".to_string().into());
     }
-    let (mut cases, mut noted, mut failed) = (Vec::new(), Printed::default(), 0);
+    let (mut cases, mut failed) = (Vec::new(), 0);
     let work = |input: &Input| {
         let outcome = Case::load(&input.path, options).and_then(|case| Ok((case.report(&case.programs)?, case)));
         (input.path.clone(), outcome)
@@ -60,9 +60,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     parallel::map_in_order(&inputs.files, options.jobs(), work, |(path, outcome)| -> Outcome<()> {
         let complaint = match outcome {
             Ok((report, case)) => {
-                for note in case.notes.iter().filter(|note| noted.is_new(Some(note))) {
-                    console.note(note);
-                }
+                remarks.tell_once(&case.notes, console);
                 if !report.is_empty() {
                     failed += 1;
                     console.record(Verdict::Errors);
@@ -79,9 +77,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         };
         failed += 1;
         console.record(Verdict::Incomplete);
-        if noted.is_new(Some(&complaint)) {
-            console.note(&complaint);
-        }
+        remarks.tell_once(&[complaint], console);
         Ok(())
     })?;
     let subjects = Subjects::choose(&cases, options, arguments.all_rules);

@@ -262,8 +262,21 @@ impl Linker<'_> {
 
     fn read(&self, path: &Arc<Path>) -> Arc<Summary> {
         let as_named = lock(&self.workspace.expected).get(&**path).cloned();
-        let Ok(file) = self.workspace.files.read(as_named.as_deref().unwrap_or(path)) else { return Arc::default() };
+        // An input is reported in its own turn.
+        let doubt = |reason: &str| {
+            if as_named.is_none() {
+                self.workspace.doubt(format!("imports from {} were not checked: {reason}", path.display()));
+            }
+        };
+        let Ok(file) =
+            self.workspace.files.read(as_named.as_deref().unwrap_or(path)).inspect_err(|reason| doubt(reason))
+        else {
+            return Arc::default();
+        };
         let mut lowered = lower(&file, self.workspace);
+        if !lowered.1.is_intact {
+            doubt("it has a syntax error");
+        }
         let summary = summarise(&file, &mut lowered, self.workspace);
         let mut waiting = lock(&self.modules.waiting);
         if as_named.is_some() && waiting.bytes + file.text.len() <= MAX_WAITING_BYTES {

@@ -46,12 +46,15 @@ fn package_of(path: &Path, workspace: &Workspace) -> Arc<Package> {
         let Some((root, manifest)) = manifest else {
             return Arc::new(Package { source_type: None, folders: names(&whole).into_iter().rev().take(3).collect() });
         };
-        let source_type =
-            match serde_json::from_str::<serde_json::Value>(&manifest.text).unwrap_or_default()["type"].as_str() {
-                Some("module") => Some(SourceType::Module),
-                Some("commonjs") => Some(SourceType::Commonjs),
-                _ => None,
-            };
+        let fields = serde_json::from_str(&manifest.text).unwrap_or_else(|error| {
+            workspace.doubt(format!("the `type` in {} was not read: {error}", manifest.name));
+            serde_json::Value::Null
+        });
+        let source_type = match fields["type"].as_str() {
+            Some("module") => Some(SourceType::Module),
+            Some("commonjs") => Some(SourceType::Commonjs),
+            _ => None,
+        };
         Arc::new(Package { source_type, folders: names(whole.strip_prefix(root).unwrap_or(&whole)) })
     })
 }

@@ -49,7 +49,7 @@ impl Format {
         }
     }
 
-    /// `path` is an empty file for SQLite, and an empty folder for the others.
+    /// `path` is a file to create for SQLite, and an empty folder for the others.
     pub fn open<'a>(self, path: &Path, schemas: &'a [TableSchema]) -> io::Result<Box<dyn Sink + 'a>> {
         Ok(match self {
             Self::Sqlite => Box::new(sqlite::Writer::open(path, schemas).map_err(io::Error::other)?),

@@ -181,9 +181,7 @@ impl Analysis {
             .program()
             .relation_named(name)
             .ok_or_else(|| Error(format!("there is no relation named `{name}`")))?;
-        if self.0.rules.needing_viewpoint().contains(&id) {
-            return Err(Error(rules::lacks_viewpoint(name)));
-        }
+        self.0.rules.check_readable(id).map_err(Error)?;
         let analysis = self.0.under(self.0.rules.clone(), &Goals::of(&[name])).map_err(Error)?;
         let columns = &analysis.program()[id].columns;
         let value = |(&value, column_type): (&u32, ColumnType)| match column_type {

@@ -85,6 +85,9 @@ impl Explainer<'_> {
         let found = failed.atom().and_then(|atom| self.prover.matching(atom.relation, &pattern(failed)).last());
         let (mut reason, mut absent) = (None, None);
         match (failed, found) {
+            _ if failed.atom().is_some_and(|atom| program.is_divide(atom.relation)) => {
+                reason = Some(format!("{} is false", instance(failed)))
+            }
             (Premise::Absent(_), Some(tuple)) => {
                 let values: Vec<Option<Value>> = self.prover.values(tuple).iter().copied().map(Some).collect();
                 let by = |inference: std::rc::Rc<_>| {

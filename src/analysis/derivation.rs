@@ -149,12 +149,15 @@ fn premises<'a>(prover: &'a Prover, inference: &'a Inference) -> impl DoubleEnde
 impl Words<'_> {
     /// A tuple as `why` takes it.
     pub fn tuple(self, relation: RelationId, values: &[Option<Value>]) -> String {
-        let relation = &self.analysis.program()[relation];
+        let (is_divide, relation) = (self.analysis.program().is_divide(relation), &self.analysis.program()[relation]);
         let values: Vec<String> = values
             .iter()
             .zip(&relation.columns)
             .map(|(&value, column)| self.literal(value, column.column_type))
             .collect();
+        if is_divide {
+            return format!("({} {})", values[0], relation.name);
+        }
         format!("{}({})", relation.name, values.join(", "))
     }
 
@@ -166,6 +169,7 @@ impl Words<'_> {
                 self.sentence(inference)
             }
             Justification::Fact => self.fill(&relation.sentence, &relation.columns, |column| line.values[column]),
+            Justification::Absent if self.analysis.program().is_divide(line.relation) => String::new(),
             Justification::Absent => "there is no such row".to_string(),
             Justification::Count(count) => super::counted(*count as usize, "such row"),
         }

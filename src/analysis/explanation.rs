@@ -1,7 +1,7 @@
 //! Why a use means what it does: its proof, the scopes searched, and the declarations that came close.
 
 use super::spelling::{self, distance};
-use super::{Analysis, Binding, Diagnostic, Explained, Goals, Told, counted};
+use super::{Analysis, Binding, Diagnostic, Goals, Posed, Told, counted};
 use crate::datalog::{Prover, Tuple};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Handle, Id, Name, Scope, Use};
@@ -41,9 +41,14 @@ impl Analysis {
     pub fn about(&self, uses: &[Use]) -> Result<Analysis, String> {
         let mut analysis = self.clone();
         analysis.derive(&Goals::answers().and(&SPELLINGS))?;
-        if analysis.explained != Explained::All {
+        if analysis.resembles != Posed::All {
             let (resemblances, _) = spelling::resemblances(&analysis, uses, MAX_SUGGESTIONS, MAX_COMPARISONS);
-            analysis.pose_explained(uses, resemblances, Explained::Some);
+            analysis.resembles = Posed::Some;
+            analysis.pose(RESEMBLES, resemblances);
+        }
+        if analysis.explained != Posed::All {
+            analysis.explained = Posed::Some;
+            analysis.pose(EXPLAINED, uses.iter().map(|&id| (id,)));
         }
         analysis.derive(&Goals::searches())?;
         Ok(analysis)
@@ -52,23 +57,22 @@ impl Analysis {
     /// Poses the whole question, for a reader who may look at any row of the answer.
     pub(super) fn explain_every_use(&mut self) -> Result<(), String> {
         self.run(&self.rules.extended_facts.clone())?;
-        let uses = self.uses();
-        // A user's rules may make which names are missing depend on the explanations, so those come first.
-        self.pose_explained(&uses, Vec::new(), Explained::All);
+        self.explained = Posed::All;
+        self.pose(EXPLAINED, self.uses().into_iter().map(|id| (id,)));
+        Ok(())
+    }
+
+    /// Likewise for spellings. It can cost the square of the number of names.
+    pub(super) fn compare_every_name(&mut self) -> Result<(), String> {
+        self.resembles = Posed::All;
         self.derive(&Goals::of(&SPELLINGS))?;
         let budget = usize::try_from(self.rules.budget).unwrap_or(usize::MAX);
-        let (resemblances, is_whole) = spelling::resemblances(self, &uses, usize::MAX, budget);
+        let (resemblances, is_whole) = spelling::resemblances(self, &self.uses(), usize::MAX, budget);
         if !is_whole {
             return Err(format!("more than {budget} pairs of names are nearly alike; --max-tuples raises that limit"));
         }
         self.pose(RESEMBLES, resemblances);
         Ok(())
-    }
-
-    fn pose_explained(&mut self, uses: &[Use], resemblances: Vec<(Name, Name)>, which: Explained) {
-        self.explained = which;
-        self.pose(EXPLAINED, uses.iter().map(|&id| (id,)));
-        self.pose(RESEMBLES, resemblances);
     }
 
     pub fn explainer(&self) -> Explainer<'_> {

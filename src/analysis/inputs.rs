@@ -42,16 +42,28 @@ pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String], goals: &Goals,
         give(Some(folded), folded_names(facts, texts));
     }
     for &(relation, line, column) in &program.divides {
-        let is_before = |node: &Node| {
-            let place = facts.place(*node);
-            (place.line, place.column) < (line, column)
-        };
-        give(Some(relation), facts.nodes().map(|(node, _)| node).filter(is_before).map(Node::value).collect());
+        give(Some(relation), nodes_before(facts, line, column));
     }
     if let Some(switch) = shadows_switch(program) {
         give(Some(switch), vec![texts.intern(SHADOWS.name)]);
     }
     Database::new(program, tables, constants)
+}
+
+/// The place is in the program's own file. A node of another file stands where it does in the order of ids.
+fn nodes_before(facts: &Facts, line: u32, column: u32) -> Vec<Value> {
+    let (mut before, mut has_passed) = (Vec::new(), false);
+    for (node, site) in facts.nodes() {
+        let is_before = if site.file != 0 && facts.file_of(node).is_some() {
+            !has_passed
+        } else {
+            let place = facts.place(node);
+            (place.line, place.column) < (line, column)
+        };
+        has_passed |= !is_before;
+        before.extend(is_before.then_some(node.value()));
+    }
+    before
 }
 
 /// The rows of `folded`. They are made only for rules that read them, since rules cannot make texts.

@@ -38,9 +38,9 @@ use crate::facts::relations::*;
 use crate::facts::{Facts, Handle, Id, Kind, Node, Row, Texts};
 use crate::rules::RuleSet;
 
-/// Which uses `explained` holds.
+/// Which uses a relation that poses a question, `explained` or `resembles`, has rows for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Explained {
+enum Posed {
     /// Nothing has read it yet. The first goal that does is given every use.
     NotAsked,
     /// Only those of [`Analysis::about`], whose caller reads no other's rows.
@@ -58,7 +58,8 @@ pub struct Analysis {
     texts: Arc<Texts>,
     lints: Arc<[String]>,
     nouns: OnceLock<Arc<FxHashMap<Kind, Kind>>>,
-    explained: Explained,
+    explained: Posed,
+    resembles: Posed,
 }
 
 /// The value of a place at which the program has no node. It matches no row.
@@ -105,18 +106,31 @@ impl Analysis {
         let mut texts = Texts::over(below);
         let database = inputs::database(&facts, &rules, lints, goals, &mut texts);
         let (texts, lints) = (Arc::new(texts), lints.clone());
-        Self { facts, rules, database, texts, lints, nouns: OnceLock::new(), explained: Explained::NotAsked }
+        Self {
+            facts,
+            rules,
+            database,
+            texts,
+            lints,
+            nouns: OnceLock::new(),
+            explained: Posed::NotAsked,
+            resembles: Posed::NotAsked,
+        }
     }
 
     pub fn derive(&mut self, goals: &Goals) -> Result<(), String> {
         let mut goals = goals.relations(&self.rules);
         goals.extend(&self.rules.extended_facts);
-        if self.explained == Explained::NotAsked && goals.iter().any(|&goal| self.rules.is_explanatory(goal)) {
+        if self.explained == Posed::NotAsked && goals.iter().any(|&goal| self.rules.is_explanatory(goal)) {
             self.explain_every_use()?;
             // If a lint reads explanations, each `about` would otherwise derive those of every use again.
             if Goals::answers().relations(&self.rules).iter().any(|&answer| self.rules.is_explanatory(answer)) {
-                goals.extend(Goals::searches().relations(&self.rules));
+                let searches = Goals::searches().relations(&self.rules);
+                goals.extend(searches.into_iter().filter(|&search| !self.rules.reads_resemblances(search)));
             }
+        }
+        if self.resembles == Posed::NotAsked && goals.iter().any(|&goal| self.rules.reads_resemblances(goal)) {
+            self.compare_every_name()?;
         }
         self.run(&goals)
     }

@@ -14,7 +14,7 @@ use crate::datalog::program::{ColumnType, Relation, RelationId, nearest};
 use crate::output::answers::sorted_rows;
 use crate::output::dump::tables::{self, Cell, CellType, Rows, TableSchema};
 use crate::output::dump::{Format, text};
-use crate::rules::{self, RuleSet};
+use crate::rules::RuleSet;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -69,8 +69,8 @@ fn choose<'a>(sets: &'a [Arc<RuleSet>], arguments: &Arguments) -> Result<Vec<&'a
         let (program, unasked) = (&set.program, set.needing_viewpoint());
         let mut chosen: Vec<RelationId> =
             arguments.relation.iter().filter_map(|name| program.relation_named(name)).collect();
-        if let Some(&id) = chosen.iter().find(|id| unasked.contains(id)) {
-            return Err(rules::lacks_viewpoint(&program[id].name));
+        for &id in &chosen {
+            set.check_readable(id)?;
         }
         if arguments.relation.is_empty() {
             let explanatory = if arguments.explanations { Vec::new() } else { set.needing_explained() };

@@ -15,7 +15,7 @@ use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, Constant, RuleFile};
 use crate::facts::Node;
 use crate::output::{Style, answers};
-use crate::rules::{self, RuleSet};
+use crate::rules::RuleSet;
 
 /// A worker finds up to this many answers itself. More are left to be found as they are printed.
 const FEW: usize = 1 << 15;
@@ -70,13 +70,9 @@ impl Query {
         for &language in languages {
             match rulebook.rules_for(language).with_query(&file) {
                 Ok(set) => {
-                    let unasked = set.needing_viewpoint();
                     for input in set.program.inputs_of(answers::relation(&set.program)) {
-                        let name = &set.program[input].name;
-                        if unasked.contains(&input) {
-                            return Err(rules::lacks_viewpoint(name).into());
-                        }
-                        reads.push(name.clone());
+                        set.check_readable(input)?;
+                        reads.push(set.program[input].name.clone());
                     }
                     header = answers::header(&set.program);
                     sets.insert(language, Arc::new(set));

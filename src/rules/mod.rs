@@ -61,6 +61,7 @@ pub struct RuleSet {
     is_read: Vec<bool>,
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
+    reading_resemblances: OnceLock<Vec<bool>>,
     /// The last answer of `changes_from`, which is asked once for each program.
     changes: Mutex<Option<Comparison>>,
 }
@@ -72,9 +73,9 @@ pub fn variants() -> impl Iterator<Item = (&'static str, RuleFile)> {
         .filter_map(|file| Some((file.0.strip_prefix("rules/variants/")?.strip_suffix(".dl")?, embedded(file))))
 }
 
-pub fn lacks_viewpoint(relation: &str) -> String {
+fn lacks_viewpoint(relation: &str) -> String {
     format!(
-        "`{relation}` has rows only from a point of view: use `symbols --at`, or give a rule such as \
+        "`{relation}` has a meaning only from a point of view: use `symbols --at`, or give a rule such as \
          `viewpoint(scope, use) <-- uses(scope, _, use), if use == 8:20;`"
     )
 }
@@ -182,6 +183,7 @@ impl RuleSet {
             extended_facts,
             is_read,
             explanatory: OnceLock::new(),
+            reading_resemblances: OnceLock::new(),
             changes: Mutex::default(),
         }
     }
@@ -200,21 +202,44 @@ impl RuleSet {
 
     /// Whether a relation's rows may depend on which uses are being explained.
     pub fn is_explanatory(&self, relation: RelationId) -> bool {
-        let mark = || {
-            let mut marked = vec![false; self.program.relations.len()];
-            for question in [self.relation(EXPLAINED), self.relation(RESEMBLES)].into_iter().flatten() {
-                marked[question.0] = true;
-            }
-            self.program.mark_dependents(&mut marked);
-            marked
-        };
-        self.explanatory.get_or_init(mark)[relation.0]
+        self.explanatory.get_or_init(|| self.dependents(EXPLAINED))[relation.0] || self.reads_resemblances(relation)
+    }
+
+    /// Whether a relation's rows may depend on which names are nearly alike.
+    pub fn reads_resemblances(&self, relation: RelationId) -> bool {
+        self.reading_resemblances.get_or_init(|| self.dependents(RESEMBLES))[relation.0]
+    }
+
+    fn dependents<Columns>(&self, question: Handle<Columns>) -> Vec<bool> {
+        let mut marked = vec![false; self.program.relations.len()];
+        if let Some(question) = self.relation(question) {
+            marked[question.0] = true;
+        }
+        self.program.mark_dependents(&mut marked);
+        marked
     }
 
     /// The relations that have no meaning until a point in the text is chosen to look around from.
     pub fn needing_viewpoint(&self) -> Vec<RelationId> {
         let viewpoint = self.relation(VIEWPOINT).filter(|&id| self.program[id].rules.is_empty());
-        viewpoint.map_or(Vec::new(), |viewpoint| self.answers_to(viewpoint))
+        let mut needing = viewpoint.map_or(Vec::new(), |viewpoint| self.answers_to(viewpoint));
+        // A user's relation that negates or counts one of those would have rows, but the wrong ones.
+        let program = &self.program;
+        for stratum in &program.strata {
+            let own = || stratum.relations.iter().copied().filter(|&id| self.slot(id).is_none());
+            if own().any(|id| program.inputs_of(id).any(|input| needing.contains(&input))) {
+                needing.extend(own());
+            }
+        }
+        needing
+    }
+
+    /// Refuses a relation that needs a viewpoint.
+    pub fn check_readable(&self, relation: RelationId) -> Result<(), String> {
+        if self.needing_viewpoint().contains(&relation) {
+            return Err(lacks_viewpoint(&self.program[relation].name));
+        }
+        Ok(())
     }
 
     /// The built-in relations that have rows only for the uses that are explained.

@@ -49,6 +49,21 @@ fn coverage_and_mutation_take_a_researchers_own_rules() {
 }
 
 #[test]
+fn an_options_line_names_rule_files_from_its_own_folder() {
+    let folder = Folder::new();
+    folder
+        .write("one/mine.dl", "/// [no-var] no\nwarning(decl, \"no-var\") <-- decl_kind(decl, \"var\");")
+        .write("one/a.js", "// options: --rules mine.dl\nvar a; // warning: no-var")
+        .write("two/b.js", "// options: --rules ../one/mine.dl\nlet b;");
+    let report = folder.text(&["test", "--coverage", "--mutate", "one", "two"]);
+    assert_eq!(report, "1 rule and 0 guards dropped in turn, 0 not missed\n2 passed, 0 failed\n");
+    folder
+        .write("two/all.dl", folder.text(&["rules", "--lang", "javascript", "--without", "not-defined"]))
+        .write("two/c.js", "// options: --only-rules all.dl\nabsent;");
+    assert_eq!(folder.text(&["test", "two/c.js"]), "1 passed, 0 failed\n");
+}
+
+#[test]
 fn each_sort_of_annotation_fails_when_it_is_untrue() {
     let folder = Folder::new();
     let program =
@@ -63,6 +78,11 @@ fn each_sort_of_annotation_fails_when_it_is_untrue() {
         ("/*steps climb*/", "should be `climb`, not `nearest`"),
         ("/*visible field*/", "should be `field`, not `local`"),
         ("/*status missing*/1 +", "this tag is not on a use of a name"),
+        ("/* status missing */size +", "should be `missing`, not `resolved`"),
+        ("/*stauts missing*/", "is not a tag; did you mean `status`?"),
+        ("/*rejected*/", "`rejected` needs a word after it"),
+        ("/*use field local*/", "`use` takes one label"),
+        ("// holds: shadows (@field, _)\n", "should hold"),
         ("// holds: shadows(@field, @local)\n", "`shadows(@field, @local)` should hold"),
         ("// never: shadows(@local, _)\n", "`shadows(@local, _)` should not hold"),
         ("// never: missing(@local)\n", "no Use starts at"),

@@ -53,6 +53,8 @@ fn a_relation_that_needs_a_viewpoint_says_so() {
         .write("a.js", "let a; { let b; } a;")
         .write("here.dl", "viewpoint(scope, use) <-- uses(scope, _, use), if use == 1:19;");
     assert!(folder.refusal(&["query", "visible(decl)", "a.js"]).contains("only from a point of view"));
+    folder.write("unseen.dl", "relation unseen(Decl); unseen(decl) <-- declares(_, _, decl), !visible(decl);");
+    assert!(folder.refusal(&["query", "--rules", "unseen.dl", "unseen(decl)", "a.js"]).contains("point of view"));
     assert_eq!(answers(&folder, &["--rules", "here.dl", "visible(decl), declares(_, _, decl)", "a.js"]), ["a.js:1:5"]);
 }
 
@@ -90,6 +92,19 @@ fn a_place_divides_the_text_whatever_starts_there() {
         assert_eq!(found, names.iter().map(|place| format!("{file}:{place}")).collect::<Vec<_>>(), "{condition}");
     }
     assert!(folder.run(&["query", "resolves(2:1, decl)", "a.js"]).stderr.contains("no Use starts at 2:1"));
+    assert!(folder.run(&["why", "uses(_, \"c\", use), if use < 2:1", "a.js"]).stdout.contains("(2:3 < 2:1) is false"));
+    folder.write("a.i", "module a;\n#import \"a.ih\"\nint own;").write("a.ih", "\n\n\n\nextern int early;");
+    assert_eq!(answers(&folder, &["declares(_, _, decl), if decl > 3:1", "a.i"]), ["a.i:3:5"]);
+}
+
+#[test]
+fn spellings_are_compared_only_for_rules_that_read_them() {
+    let folder = Folder::new();
+    let text: String = (0..300).map(|number| format!("let value_{number}_zebra; value_{number}_zerba;\n")).collect();
+    folder.write("a.js", text).write("mine.dl", "warning(use, \"near\") <-- warn(\"near\"), rejected(use, _);");
+    let check = folder.run(&["--format", "short", "--max-tuples", "20000", "--rules", "mine.dl", "a.js"]);
+    assert_eq!((check.status, check.stdout.lines().count()), (1, 300), "{}", check.stderr);
+    assert!(folder.refusal(&["query", "--max-tuples", "20000", "suggests(use, _)", "a.js"]).contains("nearly alike"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn rename_refuses_a_capture_and_says_why() {
         ("outer", "inner", "captured"),
         ("spare", "Math", "captured"),
         ("spare", "outer", "already declared"),
-        ("spare", "class", "not a valid name"),
+        ("spare", "class", "a meaning of its own"),
         ("Math", "M", "no source text"),
     ] {
         let refusal = editor.renamed("a.js", marker, new).unwrap_err();
@@ -119,16 +119,20 @@ fn a_rename_that_would_change_more_than_where_uses_lead_is_refused() {
             "assigns to the `catch` parameter",
         ),
         ("a.js", "function f(a, b = 1) { var c; return c; }", "c;", "a", "starts with the value of the parameter"),
-        ("a.js", "function f() { var c; return c; }", "c;", "arguments", "starts with the value of"),
+        ("a.js", "function f() { var c; return c; }", "c;", "arguments", "a meaning of its own"),
         ("a.js", "function f() { var arguments; return arguments; }", "arguments", "c", "which no text declares"),
         ("a.js", "var a; if (a) { function b() {} }", "b()", "a", "it would make this true"),
         ("a.js", "function read() { var n = 1; return eval('n'); }", "n =", "m", "can reach"),
         ("a.mjs", "const n = 1; export function read() { return (eval)('n'); }", "n =", "m", "can reach"),
         ("a.js", "function f(o) { with (o) { var n = 1; } }", "n =", "m", "may have a property"),
-        ("a.js", "const run = f; run('1');", "run", "eval", "not a valid name"),
+        ("a.js", "const run = f; run('1');", "run", "eval", "a meaning of its own"),
         ("a.cjs", "var mine; mine;", "mine", "exports", "of its own before"),
-        ("a.mjs", "const shape = 1; shape;", "shape", "interface", "not a valid name"),
-        ("a.js", "function* f() { let a; }", "a;", "yield", "not a valid name"),
+        ("a.mjs", "const shape = 1; shape;", "shape", "interface", "a meaning of its own"),
+        ("a.js", "function* f() { let a; }", "a;", "yield", "a meaning of its own"),
+        ("a.js", "let a;", "a;", "a×b", "not a valid name"),
+        ("a.js", "var a = 1; window.a;", "a =", "b", "property of the global object"),
+        ("a.js", "var a; typeof a;", "a;", "Math", "is the global `Math`"),
+        ("a.js", "function f() { { function a() {} { function b() {} } } }", "b()", "a", "V8 hoists it"),
         ("a.decaf", pets, "bark", "speak", "overrides"),
         ("a.decaf", pets, "main", "start", "the program starts at"),
         (
@@ -142,7 +146,8 @@ fn a_rename_that_would_change_more_than_where_uses_lead_is_refused() {
         let refusal = editor.open(file, text).renamed(file, marker, new).unwrap_err();
         assert!(refusal.contains(reason), "{text}: {refusal}");
     }
-    editor.folder.write("c.i", "module c; extern int size;");
+    editor.folder.write("c.i", "module c; extern int size; int taken;");
+    assert!(editor.open("d.i", "module d; int own;").renamed("d.i", "own", "taken").unwrap_err().contains("defines"));
     assert!(
         editor
             .open("b.i", "module b; int size = 1;")
@@ -186,4 +191,15 @@ fn one_overload_or_one_of_two_duplicates_can_be_renamed() {
     ] {
         assert_eq!(editor.open(file, text).renamed(file, marker, "b"), Ok(vec![renamed.to_string()]));
     }
+}
+
+#[test]
+fn a_rename_may_cure_what_a_users_lint_reports() {
+    let mut editor = Editor::start(&[]);
+    let rules = "relation hides(Decl); hides(decl) <-- shadows(decl, _); warning(decl, \"hiding\") <-- hides(decl);";
+    let path = editor.folder.write("mine.dl", rules).path().join("mine.dl");
+    let mut linting = Editor::start(&["--rules", path.to_str().unwrap()]);
+    let renamed = linting.open("a.js", "let a; { let a = 1; }").renamed("a.js", "a =", "b");
+    assert_eq!(renamed.unwrap(), ["let a; { let b = 1; }"]);
+    assert_eq!(editor.open("a.js", "let a;").renamed("a.js", "a;", "नमस्ते").unwrap(), ["let नमस्ते;"]);
 }

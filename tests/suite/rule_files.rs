@@ -84,6 +84,24 @@ fn declaring_a_built_in_only_to_read_it_or_report_restates_it() {
 }
 
 #[test]
+fn a_users_table_of_facts_stays_their_own_when_a_release_takes_its_name() {
+    let folder = folder("relation damaged(Node);\n/// [flag] flagged\nwarning(node, \"flag\") <-- damaged(node);");
+    folder.copy("examples").write("examples/facts/damaged.tsv", "use2\n");
+    let found = folder.run(&["--format", "short", "--facts", "examples/facts", "--rules", "mine.dl"]).stdout;
+    assert!(found.contains("error[missing-declaration]") && found.contains("warning[flag]"), "{found}");
+}
+
+#[test]
+fn a_users_kinds_are_judged_by_what_they_are_joined_with() {
+    let own = "relation level(Kind, Kind); level(\"const\", \"set\"), level(\"functoinn\", \"odd\");
+        warning(decl, code) <-- decl_kind(decl, kind), level(kind, code);
+        moved(decl) <-- declares(scope, _, decl), (scope_kind(scpe, \"loop\") | scope_kind(scpe, \"with\")), strict(scope);";
+    let advice = check(&folder(own), &[]).stderr;
+    assert_eq!(advice.matches("warning: ").count(), 2, "{advice}");
+    assert!(advice.contains("did you mean `\"function\"`?") && advice.contains("did you mean `scope`?"), "{advice}");
+}
+
+#[test]
 fn every_slip_is_reported_in_one_run_with_a_suggestion() {
     let slips = "/// [mine] {decl:nmae}\nwarning(decl, \"mine\") <-- decl_kind(decl, \"lett\"), declares(scope, _, decl), scope_kind(scop, kind), if kind != \"blok\";
         has_dead_zone(\"varr\");";

@@ -66,7 +66,7 @@ impl Edits {
     pub fn rename(&mut self, analysis: &Analysis, declarations: &BTreeSet<Decl>, new: &str) -> Result<(), String> {
         let facts = &analysis.facts;
         if analysis.rows(RESERVED).any(|(name,)| analysis.text(name) == new) {
-            return Err(format!("`{new}` is not a valid name here"));
+            return Err(format!("the language gives `{new}` a meaning of its own"));
         }
         if let Some(&implied) = declarations.iter().find(|&&decl| !facts.is_written(decl)) {
             return Err(format!("it is tied to {}, which no text declares", analysis.words(implied).node(implied, "")));

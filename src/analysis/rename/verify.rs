@@ -1,7 +1,7 @@
 //! Compares all that the rules derive from a program with what they derive after a rename.
 //!
 //! A node is known across the edit by its sort and its place. A relation that holds names is about spelling, and
-//! is left out, as are those that the rules call `incidental`. Any other must keep exactly its rows.
+//! is left out, as are a user's own and those that the rules call `incidental`. Any other must keep exactly its rows.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -31,10 +31,11 @@ impl Edits {
         renamed: &BTreeSet<Decl>,
         new: &str,
     ) -> Result<(), String> {
-        let compared = compared_relations(before)?;
+        let (mut before, mut after) = (before.clone(), after.clone());
+        before.derive(&Goals::of(&[INCIDENTAL.name]))?;
+        let compared = compared_relations(&before);
         let names: Vec<&str> = compared.iter().map(|&id| before.program()[id].name.as_str()).collect();
         let goals = Goals::answers().and(&[PINNED.name]).and(&names);
-        let (mut before, mut after) = (before.clone(), after.clone());
         before.derive(&goals)?;
         after.derive(&goals)?;
         let (before, after, pairing) = (&before, &after, &self.pair(&before, &after));
@@ -124,23 +125,25 @@ fn identities(analysis: &Analysis, moved: impl Fn(&str, u32) -> u32) -> Vec<(Ide
     identities
 }
 
-fn compared_relations(analysis: &Analysis) -> Result<Vec<RelationId>, String> {
-    let mut analysis = analysis.clone();
-    analysis.derive(&Goals::of(&[INCIDENTAL.name]))?;
+/// Rules that have no `incidental` do not say what a rename may change, so only their answers are compared.
+fn compared_relations(analysis: &Analysis) -> Vec<RelationId> {
+    if analysis.rules.relation(INCIDENTAL).is_none() {
+        return Vec::new();
+    }
     let incidental: HashSet<&str> = analysis.rows(INCIDENTAL).map(|(relation,)| analysis.text(relation)).collect();
     let (rules, unasked) = (&analysis.rules, analysis.rules.needing_viewpoint());
     let is_compared = |&id: &RelationId| {
         let relation = &rules.program[id];
         let holds_names =
             relation.columns.iter().any(|column| matches!(column.column_type, ColumnType::Name | ColumnType::Type));
-        let name = rules.slot(id).map_or(&relation.name[..], |slot| RELATIONS[slot].0);
+        let Some(slot) = rules.slot(id) else { return false };
         !(relation.rules.is_empty()
             || holds_names
-            || incidental.contains(name)
+            || incidental.contains(RELATIONS[slot].0)
             || rules.is_explanatory(id)
             || unasked.contains(&id))
     };
-    Ok(rules.program.relation_ids().filter(is_compared).collect())
+    rules.program.relation_ids().filter(is_compared).collect()
 }
 
 /// The errors after, of each rule that then gives more of them.
@@ -233,6 +236,9 @@ pub fn check_linkage(programs: &[(Analysis, BTreeSet<Decl>)], old: &str, new: &s
                 (true, false) => is_defined = true,
                 (false, true) if name == old || name == new => {
                     strangers.push(format!("{place} declares `{name}` as external"))
+                }
+                (false, false) if name == new && renamed.is_empty() => {
+                    strangers.push(format!("{place} defines `{name}` too"))
                 }
                 (false, _) => {}
             }

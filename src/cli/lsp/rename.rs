@@ -30,7 +30,9 @@ pub fn perform(documents: &mut Documents, parameters: &Json) -> Result<Option<Js
     let (old, typed) = (target.analysis.facts.name(target.name), parameters["newName"].as_str().unwrap_or_default());
     let new = if old.starts_with('#') { format!("#{}", typed.trim_start_matches('#')) } else { typed.to_string() };
     let refusal = |reason: String| format!("cannot rename `{old}` to `{new}`: {reason}");
-    if typed.is_empty() || !typed.chars().all(|c| c.is_alphanumeric() || "_$#-".contains(c)) {
+    // Which other characters are letters is for the language's parser to say.
+    let ends_a_name = |c: char| c.is_whitespace() || c.is_ascii() && !c.is_alphanumeric() && !"_$#-".contains(c);
+    if typed.is_empty() || typed.contains(ends_a_name) {
         return Err(refusal("that is not a name".into()));
     }
     let mut programs = target.programs_with_symbol(documents).unwrap_or_default();

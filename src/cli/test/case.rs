@@ -69,13 +69,16 @@ impl Case {
 
 /// Cuts a case at its `// file: NAME` lines. Each part keeps its line numbers, so failures point into the case.
 fn split(case: &SourceFile) -> Vec<SourceFile> {
-    let mut parts = vec![(normalise(&case.path), String::new())];
+    let (mut parts, mut part) = (Vec::new(), (normalise(&case.path), String::new()));
     for (index, line) in case.text.split_inclusive('\n').enumerate() {
-        match line.strip_prefix("// file:") {
-            Some(name) => parts.push((normalise(&case.path.with_file_name(name.trim())), "\n".repeat(index + 1))),
-            None => parts.last_mut().into_iter().for_each(|(_, text)| text.push_str(line)),
+        if let Some(name) = line.strip_prefix("// file:") {
+            let next = (normalise(&case.path.with_file_name(name.trim())), "\n".repeat(index + 1));
+            parts.push(std::mem::replace(&mut part, next));
+        } else {
+            part.1.push_str(line);
         }
     }
+    parts.push(part);
     let is_only_comments =
         parts.len() > 1 && parts[0].1.lines().all(|line| line.trim().is_empty() || line.starts_with("//"));
     parts.into_iter().skip(is_only_comments.into()).map(|(path, text)| SourceFile::new(path, text)).collect()
@@ -87,11 +90,12 @@ fn options_of(case: &SourceFile, outer: &Options) -> Outcome<Options> {
     let own = CaseOptions::try_parse_from(words)
         .map_err(|error| format!("in its `// options:` line: {}", error.kind()))?
         .options;
-    let beside = |name: &str| case.path.with_file_name(name);
-    let rules = own
-        .rules
-        .iter()
-        .map(|name| if beside(name).is_file() { beside(name).display().to_string() } else { name.clone() });
+    if own.facts.is_some() || own.profile {
+        return Err("its `// options:` line cannot have --facts or --profile".to_string().into());
+    }
+    let beside = |name: &str| normalise(&case.path.with_file_name(name));
+    let rule_file =
+        |name: &String| if beside(name).is_file() { beside(name).display().to_string() } else { name.clone() };
     Ok(Options {
         lang: own.lang.or(outer.lang.clone()),
         source_type: own.source_type.or(outer.source_type),
@@ -103,7 +107,9 @@ fn options_of(case: &SourceFile, outer: &Options) -> Outcome<Options> {
             .chain(outer.include.clone())
             .collect(),
         warn: [own.warn, outer.warn.clone()].concat(),
-        rules: rules.chain(outer.rules.clone()).collect(),
+        rules: own.rules.iter().map(rule_file).chain(outer.rules.clone()).collect(),
+        only_rules: own.only_rules.as_ref().map(rule_file).or(outer.only_rules.clone()),
+        max_tuples: own.max_tuples.or(outer.max_tuples),
         without: [own.without, outer.without.clone()].concat(),
         jobs: Some(std::num::NonZeroUsize::MIN),
         ..outer.clone()

@@ -12,7 +12,7 @@ use crate::datalog::Value;
 use crate::datalog::program::{Constant, Premise, RuleFile, Term};
 use crate::facts::{Name, Node};
 use crate::output::answers;
-use crate::rules::{self, RuleSet};
+use crate::rules::RuleSet;
 use crate::source::{Place, SourceFile};
 
 pub struct Claim {
@@ -31,7 +31,7 @@ pub fn read(file: &SourceFile, tags: &Tags, rules: &RuleSet) -> Result<Vec<Claim
             let Some((_, written)) = file.slice(line).split_once(marker) else { continue };
             let (place, written) = (file.place(line.start), written.trim());
             // Anything else after these words is prose.
-            if written.split_once('(').is_some_and(|(name, _)| !name.contains(' ')) {
+            if written.split_once('(').is_some_and(|(name, _)| !name.trim_end().contains(' ')) {
                 let (relation, pattern) =
                     parse(written, tags, rules).map_err(|reason| format!("line {}: {reason}", place.line))?;
                 claims.push(Claim { place, written: written.into(), should_hold, relation, pattern });
@@ -52,9 +52,7 @@ fn parse(written: &str, tags: &Tags, rules: &RuleSet) -> Result<(String, Vec<Opt
     let [rule] = program[answers::relation(&program)].rules[..] else { return Err(malformed()) };
     let [Premise::Holds(atom)] = &program[rule].body[..] else { return Err(malformed()) };
     let name = &program[atom.relation].name;
-    if rules.needing_viewpoint().contains(&atom.relation) {
-        return Err(rules::lacks_viewpoint(name));
-    }
+    rules.check_readable(atom.relation)?;
     let cell = |term: &Term| match term {
         Term::Wildcard => Ok(None),
         Term::Constant(constant) => Ok(Some(program.constants[constant.0].clone())),

@@ -53,6 +53,7 @@ impl Expectations {
 
     pub fn failures(&self, programs: &[Program]) -> Result<Failures, String> {
         let mut failures = self.diagnostic_failures(programs);
+        failures.extend(self.tags.slips.iter().cloned());
         let mut is_placed = vec![false; self.tags.list.len()];
         for program in programs {
             self.check_tags(&program.analysis, &mut is_placed, &mut failures)?;

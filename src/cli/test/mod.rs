@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     if inputs.files.is_empty() {
         return Err("found no test program".to_string().into());
     }
+    // The cases are kept only if the tests themselves are to be tested.
     let (mut cases, mut failed) = (Vec::new(), 0);
     let work = |input: &Input| {
         let outcome = Case::load(&input.path, options).and_then(|case| Ok((case.report(&case.programs)?, case)));

@@ -34,9 +34,9 @@ pub fn run(
 ) -> Outcome<()> {
     let mutants = mutants(&share_rule_sets(&mut cases)?, subjects);
     let (mut tried, mut survivors) = (0, 0);
-    let work = |mutant: &Mutant| is_missed(mutant, &cases, fired);
-    parallel::map_in_order(&mutants, jobs, work, |is_missed| -> Outcome<()> {
-        if !is_missed {
+    let work = |mutant: &Mutant| is_caught(mutant, &cases, fired);
+    parallel::map_in_order(&mutants, jobs, work, |is_caught| -> Outcome<()> {
+        if !is_caught {
             survivors += 1;
             console.record(Verdict::Errors);
             console.print(&mutants[tried].complaint)?;
@@ -87,7 +87,7 @@ fn mutants(sets: &[Arc<RuleSet>], subjects: &Subjects) -> Vec<Mutant> {
 }
 
 /// Whether some case fails. One that now runs past a limit has failed too.
-fn is_missed(mutant: &Mutant, cases: &[Case], fired: &[BTreeSet<Written>]) -> bool {
+fn is_caught(mutant: &Mutant, cases: &[Case], fired: &[BTreeSet<Written>]) -> bool {
     let mut order: Vec<usize> = (0..cases.len()).collect();
     order.sort_by_key(|&case| !fired[case].contains(&mutant.rule));
     let mut mutated: Vec<Option<Arc<RuleSet>>> = vec![None; mutant.changes.len()];

@@ -24,6 +24,9 @@ use crate::source::{Place, SourceFile};
 
 const NONE: &str = "none";
 
+const WORDS: [&str; 12] =
+    ["def", "scope", "mark", "use", "origin", "status", "type", "searched", "rejected", "suggests", "steps", "visible"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     Meaning,
@@ -48,6 +51,8 @@ pub struct Tag {
 pub struct Tags {
     pub labels: BTreeMap<Place, Vec<String>>,
     pub list: Vec<Tag>,
+    /// What is wrong with each comment that is nearly a tag. It would otherwise pass, by saying nothing.
+    pub slips: Vec<(Place, String)>,
 }
 
 impl Subject {
@@ -95,8 +100,9 @@ impl Tags {
 
     fn add(&mut self, comment: &str, file: &SourceFile, start: u32, target: u32) {
         let (place, words) = (file.place(target), Vec::from_iter(comment.split_whitespace()));
-        // Prose may well start with such a word as "type", but it has a space before it.
-        let is_tight = !comment.starts_with(char::is_whitespace);
+        // Prose may well start with such a word as "type", but it has a space before it and another after its end.
+        let touches = !file.text[start as usize + comment.len() + 4..].starts_with(char::is_whitespace);
+        let is_tight = touches || !comment.starts_with(char::is_whitespace);
         let subject = match words[..] {
             ["def", label] => return self.labels.entry(place).or_default().push(label.into()),
             ["scope" | "mark", label] if is_tight => return self.labels.entry(place).or_default().push(label.into()),
@@ -113,6 +119,14 @@ impl Tags {
                 subject,
                 words: words[1..].iter().map(|word| word.to_string()).collect(),
             });
+        } else if is_tight && let [first, rest @ ..] = &words[..] {
+            let advice = match WORDS.iter().find(|word| strsim::osa_distance(first, word) <= 1) {
+                Some(word) if word == first && rest.is_empty() => format!("`{word}` needs a word after it"),
+                Some(word) if word == first => format!("`{word}` takes one label"),
+                Some(word) if !rest.is_empty() => format!("did you mean `{word}`?"),
+                _ => return,
+            };
+            self.slips.push((place, format!("`{}` is not a tag; {advice}", comment.trim())));
         }
     }
 

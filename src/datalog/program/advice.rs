@@ -43,11 +43,17 @@ pub fn on_clause(program: &Program, clause: &Clause, rule: &Rule, comment: Span)
             worded.push(*variable);
         }
     }
-    let mentions = mentions(clause);
+    let (mut mentions, mut joined) = (BTreeMap::<&str, BTreeSet<Span>>::new(), BTreeSet::new());
+    for body in &clause.bodies {
+        for (name, places) in mentions_with(clause, body) {
+            joined.extend((places.len() > 1).then_some(name));
+            mentions.entry(name).or_default().extend(places);
+        }
+    }
     for (&name, places) in &mentions {
         let is_worded = worded.iter().any(|&variable| rule.variables[variable].name == name);
-        let (Some(&place), 1) = (places.first(), places.len()) else { continue };
-        if is_worded || name.starts_with('_') {
+        let Some(&place) = places.first() else { continue };
+        if joined.contains(name) || is_worded || name.starts_with('_') {
             continue;
         }
         let others = mentions.keys().copied().filter(|&other| other != name && name.len() > 2);
@@ -66,11 +72,11 @@ fn slots(template: &Template) -> Vec<usize> {
     template.pieces.iter().filter_map(index).collect()
 }
 
-/// Where each variable is written.
-fn mentions<'a>(clause: &Clause<'a>) -> BTreeMap<&'a str, BTreeSet<Span>> {
+/// Where each variable is written, in a clause's heads and one of its alternatives.
+fn mentions_with<'a>(clause: &Clause<'a>, body: &[(WrittenPremise<'a>, Span)]) -> BTreeMap<&'a str, BTreeSet<Span>> {
     let mut mentions: BTreeMap<&str, BTreeSet<Span>> = BTreeMap::new();
     let mut arguments: Vec<&Argument> = clause.heads.iter().flat_map(|head| &head.arguments).collect();
-    for (premise, _) in clause.bodies.iter().flatten() {
+    for (premise, _) in body {
         match premise {
             WrittenPremise::Holds(atom) | WrittenPremise::Absent(atom) => arguments.extend(&atom.arguments),
             WrittenPremise::Compare(left, _, right) => arguments.extend([left, right]),
@@ -165,8 +171,8 @@ fn impossible_kind(program: &Program, text: &str, kinds: &BTreeSet<&str>, holder
     }
 }
 
-/// A rule may derive any kind that it likes. But a new one that nothing tests, and that is one letter from a
-/// kind of the language's, is a slip.
+/// A rule may derive any kind that it likes. But it is a slip if no rule that reads it could match it, or if it goes
+/// into a built-in relation, nothing tests it, and it is one letter from a kind of the language's.
 fn on_new_kinds(
     program: &Program,
     flow: &KindFlow,
@@ -194,7 +200,14 @@ fn on_new_kinds(
             if column.column_type != ColumnType::Kind || is_wording || known.contains(text) || tested.contains(text) {
                 continue;
             }
-            if let Some(other) = known.iter().find(|other| text.len() > 2 && strsim::osa_distance(text, other) == 1) {
+            if program.origin(relation.span) == Origin::Added {
+                if let Some(kinds) = flow.matched_by(head.relation, position).filter(|kinds| !kinds.contains(text)) {
+                    let holder = format!("what `{}` is joined with", relation.name);
+                    warnings.push(impossible_kind(program, text, &kinds, &holder, span));
+                }
+            } else if let Some(other) =
+                known.iter().find(|other| text.len() > 2 && strsim::osa_distance(text, other) == 1)
+            {
                 let place = narrow(span, program.text(span), &format!("\"{text}\""));
                 let warning =
                     RuleError::new(format!("the language has no kind `{text}`"), place, "nothing tests for this");

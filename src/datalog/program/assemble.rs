@@ -202,9 +202,10 @@ impl<'a> Assembly<'a> {
         }
         let full_name = self.mention(*name);
         let program = &mut self.program;
-        let earlier = match name.text.starts_with(BUILT_IN_PREFIX) && program.origin(*span) == Origin::Added {
-            true => program.relation_named(&full_name),
-            false => program.relations_by_name.get(&full_name).copied(),
+        let earlier = if name.text.starts_with(BUILT_IN_PREFIX) && program.origin(*span) == Origin::Added {
+            program.relation_named(&full_name)
+        } else {
+            program.relations_by_name.get(&full_name).copied()
         };
         let Some(earlier) = earlier else {
             let sentence = wording.sentence(&columns)?;

@@ -124,7 +124,17 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
             WrittenTerm::Wildcard => Err(RuleError::new("`_` cannot be compared", *span, "has no value")),
             _ => Ok(None),
         };
-        let mut column_type = type_of(left)?.or(type_of(right)?).unwrap_or(ColumnType::Number);
+        let mut column_type = match (type_of(left)?.or(type_of(right)?), &left.0, &right.0) {
+            (Some(column_type), ..) => column_type,
+            (None, WrittenTerm::Number(_), WrittenTerm::Number(_)) => ColumnType::Number,
+            _ => {
+                return Err(RuleError::new(
+                    "a comparison needs a variable",
+                    left.1.to(right.1),
+                    "both sides are fixed",
+                ));
+            }
+        };
         if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
             require_order(column_type, left.1.to(right.1))?;
             match (&left.0, &right.0) {
@@ -151,7 +161,7 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
     /// A place divides the text in two, whether no node starts there or several do. No id could stand for it.
     fn against_place(&mut self, node: Term, order: Comparison, line: u32, column: u32, span: Span) -> Premise {
         let takes_in_place = matches!(order, Comparison::AtMost | Comparison::Greater);
-        let name = format!("{} {line}:{column}", if takes_in_place { "up to" } else { "before" });
+        let name = format!("{} {line}:{column}", if takes_in_place { "<=" } else { "<" });
         let relation = self.program.relation_named(&name).unwrap_or_else(|| {
             let columns = vec![Column { name: "node".into(), column_type: ColumnType::Node }];
             let relation = self.program.add_relation(&name, columns, Template::default(), span);

@@ -65,6 +65,23 @@ impl<'a> KindFlow<'a> {
         kinds
     }
 
+    /// The kinds that some rule could match in a column. If no rule reads it, it is for queries, which may ask for any.
+    pub fn matched_by(&self, relation: RelationId, column: usize) -> Kinds<'a> {
+        let mut matched: Kinds = None;
+        for rule in &self.program.rules {
+            for (position, premise) in rule.body.iter().enumerate() {
+                if let Some(atom) = premise.atom().filter(|atom| atom.relation == relation) {
+                    if atom.terms[column] == Term::Wildcard {
+                        return None;
+                    }
+                    let others = [&rule.body[..position], &rule.body[position + 1..]].concat();
+                    matched.get_or_insert_default().extend(self.of_term(atom.terms[column], &others)?);
+                }
+            }
+        }
+        matched
+    }
+
     /// Adds to the head's columns what the body can give them, and says whether that was anything new.
     fn conclude(&mut self, head: &Atom, body: &[Premise]) -> bool {
         let mut has_grown = false;

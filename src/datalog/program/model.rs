@@ -331,7 +331,12 @@ impl Program {
 
     /// The relations that some file declares.
     pub fn declared_relations(&self) -> impl Iterator<Item = RelationId> {
-        self.relation_ids().filter(|id| self.divides.iter().all(|(divide, ..)| divide != id))
+        self.relation_ids().filter(|&id| !self.is_divide(id))
+    }
+
+    /// Whether a relation stands for a comparison with a place, such as `< 2:1`, which is also its name.
+    pub fn is_divide(&self, relation: RelationId) -> bool {
+        self.divides.iter().any(|&(divide, ..)| divide == relation)
     }
 
     pub fn origin(&self, span: Span) -> Origin {

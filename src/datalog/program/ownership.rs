@@ -14,6 +14,10 @@ use super::*;
 /// `builtin_free` is always the built-in `free`.
 pub const BUILT_IN_PREFIX: &str = "builtin_";
 
+/// The relations of release 0.1, which a stored file may declare in order to read them. No name is ever added:
+/// a file that declares any other may be older than the built-in, and mean a table of its own facts.
+const RESTATABLE: &str = include_str!("restatable.txt");
+
 #[derive(Default)]
 pub struct Ownership<'a> {
     /// The names of built-in relations that users have taken, each with the first file that takes it.
@@ -78,7 +82,8 @@ impl<'a> Ownership<'a> {
                         base.iter().flat_map(|&other| clauses_for(&items[other], name)).filter_map(rule_name).collect();
                     let replaces_its_rules =
                         clauses_for(&items[file], name).filter_map(rule_name).any(|rule| built_in_rules.contains(rule));
-                    if !is_derived || (is_copy && replaces_its_rules) || have_same_comment(declaration, original) {
+                    let is_only_read = !is_derived && (is_copy || RESTATABLE.split_whitespace().any(|old| old == name));
+                    if is_only_read || (is_copy && replaces_its_rules) || have_same_comment(declaration, original) {
                         ownership.restated.insert((file, name));
                         continue;
                     }
@@ -106,5 +111,5 @@ fn lookalike(declaration: &Declaration, original: &Declaration) -> RuleError {
         "the built-in rules do not read this one",
     )
     .label(original.span, "the built-in has the same columns")
-    .help("to add to the built-in relation, delete this declaration; otherwise another name is clearer")
+    .help("to mean the built-in relation, delete this declaration; otherwise another name is clearer")
 }

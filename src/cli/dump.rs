@@ -146,10 +146,9 @@ fn print(
     // The text of a large relation is many times the size of its table, so it is printed as it is made.
     let print_rows = |analysis: Analysis, console: &mut Console| {
         let relation = analysis.program().relation_named(&schema.name);
-        for (row, relation) in
-            relation.into_iter().flat_map(|id| sorted_rows(&analysis, id).into_iter().map(move |row| (row, id)))
-        {
-            let columns = row.iter().zip(&analysis.program()[relation].columns);
+        let columns = relation.map_or(&[][..], |id| &analysis.program()[id].columns);
+        for row in relation.map_or(Vec::new(), |id| sorted_rows(&analysis, id)) {
+            let columns = row.iter().zip(columns);
             let texts: Vec<String> =
                 columns.clone().map(|(&value, column)| analysis.plain(value, column.column_type)).collect();
             let cells = columns.zip(&texts).map(|((&value, column), text)| {

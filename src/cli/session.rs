@@ -136,7 +136,8 @@ impl Session {
     /// The rule sets that the inputs do need, without the dialects that were only a possibility.
     pub fn languages_present(&self) -> Vec<&'static str> {
         let mut languages = self.languages.clone();
-        if self.options.lang.is_none() && self.options.facts.is_none() {
+        // Under edited rules, the session has found them already.
+        if self.options.lang.is_none() && self.options.facts.is_none() && !self.options.edits_rules() {
             let inputs =
                 self.units.iter().filter_map(|unit| if let Unit::File(input) = unit { Some(input) } else { None });
             keep_present(&mut languages, inputs, &self.workspace);

@@ -211,12 +211,8 @@ impl RuleSet {
     }
 
     fn dependents<Columns>(&self, question: Handle<Columns>) -> Vec<bool> {
-        let mut marked = vec![false; self.program.relations.len()];
-        if let Some(question) = self.relation(question) {
-            marked[question.0] = true;
-        }
-        self.program.mark_dependents(&mut marked);
-        marked
+        let none = || vec![false; self.program.relations.len()];
+        self.relation(question).map_or_else(none, |question| self.program.dependents(question))
     }
 
     /// The relations that have no meaning until a point in the text is chosen to look around from.

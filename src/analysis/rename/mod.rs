@@ -71,6 +71,8 @@ impl Edits {
         if let Some(&implied) = declarations.iter().find(|&&decl| !facts.is_written(decl)) {
             return Err(format!("it is tied to {}, which no text declares", analysis.words(implied).node(implied, "")));
         }
+        let garbled: BTreeSet<String> =
+            analysis.rows(GARBLED).map(|(name,)| analysis.text(name).to_lowercase()).collect();
         for node in analysis.occurrences(declarations) {
             let (Some(file), site) = (facts.file_of(node), facts.site(node)) else { continue };
             let (old, words) = (file.source.slice(site.span), analysis.words(node));
@@ -80,8 +82,7 @@ impl Edits {
                     words.node(node, "place")
                 ));
             }
-            let is_same = |name| analysis.text(name).to_lowercase() == old.to_lowercase();
-            if analysis.rows(GARBLED).any(|(name,)| is_same(name)) {
+            if garbled.contains(&old.to_lowercase()) {
                 return Err(format!("`{old}` also stands in text with a syntax error, which must be mended first"));
             }
             let (text, name_offset) = match analysis.rows_of(ALSO_NAMES, node).next().map(|(_, kind)| kind) {

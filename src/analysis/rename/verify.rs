@@ -148,15 +148,19 @@ fn compared_relations(analysis: &Analysis) -> Vec<RelationId> {
 
 /// The errors after, of each rule that then gives more of them.
 fn gained_errors(before: &Analysis, after: &Analysis) -> Vec<Diagnostic> {
-    let errors =
-        |analysis: &Analysis| analysis.diagnostics().into_iter().filter(|each| each.severity == Severity::Error);
+    let [old, mut new] = [before, after].map(|analysis| {
+        let mut errors = analysis.diagnostics();
+        errors.retain(|each| each.severity == Severity::Error);
+        errors
+    });
     let mut gains: HashMap<String, i64> = HashMap::new();
-    for (analysis, change) in [(before, -1), (after, 1)] {
-        for error in errors(analysis) {
-            *gains.entry(error.rule).or_default() += change;
+    for (errors, change) in [(&old, -1), (&new, 1)] {
+        for error in errors {
+            *gains.entry(error.rule.clone()).or_default() += change;
         }
     }
-    errors(after).filter(|error| gains[&error.rule] > 0).collect()
+    new.retain(|error| gains[&error.rule] > 0);
+    new
 }
 
 fn refuse_pinned(analysis: &Analysis, decl: Node) -> Result<(), String> {

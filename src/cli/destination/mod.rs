@@ -77,20 +77,12 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// What is at the target now.
-#[derive(Default)]
-struct Occupant {
-    /// The files that go when the output comes, whether or not it has one of the same name.
-    doomed: Vec<PathBuf>,
-}
-
 impl Destination {
     /// Refuses now what it can, so that no work is wasted. `inputs` are the files read so far.
     pub fn prepare(path: &Path, shape: Shape, is_forced: bool, inputs: &[PathBuf]) -> Result<Self, Stop> {
         let prepare = || {
             let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let occupant = Occupant::of(&target, shape, is_forced)?;
-            refuse_inputs(&occupant.doomed, inputs)?;
+            refuse_inputs(&doomed_files(&target, shape, is_forced)?, inputs)?;
             let workplace = match target.parent().map(Workplace::create) {
                 Some(Ok(beside)) if !target.is_dir() || can_be_swapped(&target) => beside,
                 Some(Err(error)) if !target.is_dir() => return Err(error.into()),
@@ -134,7 +126,7 @@ impl Destination {
         // Two runs that write to one folder take turns, where it can be locked.
         let _turn = (self.shape == Shape::Folder).then(|| fs::File::open(target).inspect(|folder| _ = folder.lock()));
         // A long run gives the user time to change what is there, so it is looked at again.
-        let Occupant { doomed } = Occupant::of(target, self.shape, self.is_forced)?;
+        let doomed = doomed_files(target, self.shape, self.is_forced)?;
         if extent == Extent::Partial && !self.is_forced && !doomed.is_empty() {
             return Err(Refusal::Partial);
         }
@@ -164,49 +156,51 @@ impl Destination {
     }
 }
 
-impl Occupant {
-    fn of(target: &Path, shape: Shape, is_forced: bool) -> Result<Self, Refusal> {
-        let (mut occupant, mut objections) = (Self::default(), Vec::new());
-        match fs::symlink_metadata(target) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(error.into()),
-            Ok(metadata) if shape == Shape::Folder && metadata.is_dir() => {
-                let manifest = Manifest::read(target);
-                for name in seal::names_in(target)?.iter().filter(|name| !Workplace::is_one(name)) {
-                    let (path, state) = (target.join(name), manifest.state_of(target, name));
-                    objections.extend(objection(&path, state));
-                    if manifest.lists(name) && !path.is_dir() {
-                        occupant.doomed.push(path);
-                    }
+/// The files at the target that go when the output comes, whether or not it has one of the same name.
+fn doomed_files(target: &Path, shape: Shape, is_forced: bool) -> Result<Vec<PathBuf>, Refusal> {
+    let (mut doomed, mut objections) = (Vec::new(), Vec::new());
+    match fs::symlink_metadata(target) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error.into()),
+        Ok(metadata) if shape == Shape::Folder && metadata.is_dir() => {
+            let manifest = Manifest::read(target);
+            for name in seal::names_in(target)?.iter().filter(|name| !Workplace::is_one(name)) {
+                let path = target.join(name);
+                // To know a table's state means hashing it, and a forced run would not heed the answer.
+                if !is_forced {
+                    objections.extend(objection(&path, manifest.state_of(target, name)));
+                }
+                if manifest.lists(name) && !path.is_dir() {
+                    doomed.push(path);
                 }
             }
-            // An empty file is what `mktemp` leaves, and there is nothing in it to lose.
-            Ok(metadata) if shape != Shape::Folder && metadata.is_file() => {
-                if metadata.len() > 0 {
-                    objections.extend(objection(target, seal::state_of(target)?));
-                    occupant.doomed.push(target.to_path_buf());
-                }
-            }
-            Ok(_) => return Err(Refusal::WrongShape(shape)),
         }
-        for path in occupant.doomed.iter().map(PathBuf::as_path).chain([target]) {
-            if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
-                objections.push(Refusal::Protected(path.to_path_buf()));
+        // An empty file is what `mktemp` leaves, and there is nothing in it to lose.
+        Ok(metadata) if shape != Shape::Folder && metadata.is_file() => {
+            if metadata.len() > 0 {
+                objections.extend(objection(target, seal::state_of(target)?));
+                doomed.push(target.to_path_buf());
             }
         }
-        let companions = if shape == Shape::Database { &DATABASE_COMPANIONS[..] } else { &[] };
-        for suffix in companions {
-            let mut companion = target.as_os_str().to_owned();
-            companion.push(suffix);
-            if fs::symlink_metadata(&companion).is_ok() {
-                objections.push(Refusal::Companion(companion.clone().into()));
-                occupant.doomed.push(companion.into());
-            }
+        Ok(_) => return Err(Refusal::WrongShape(shape)),
+    }
+    for path in doomed.iter().map(PathBuf::as_path).chain([target]) {
+        if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+            objections.push(Refusal::Protected(path.to_path_buf()));
         }
-        match objections.into_iter().next() {
-            Some(objection) if !is_forced => Err(objection),
-            _ => Ok(occupant),
+    }
+    let companions = if shape == Shape::Database { &DATABASE_COMPANIONS[..] } else { &[] };
+    for suffix in companions {
+        let mut companion = target.as_os_str().to_owned();
+        companion.push(suffix);
+        if fs::symlink_metadata(&companion).is_ok() {
+            objections.push(Refusal::Companion(companion.clone().into()));
+            doomed.push(companion.into());
         }
+    }
+    match objections.into_iter().next() {
+        Some(objection) if !is_forced => Err(objection),
+        _ => Ok(doomed),
     }
 }
 

@@ -107,11 +107,15 @@ impl Sheets {
                 }
             }
         }
-        match tables.is_empty() {
-            true if path.is_file() => Err(failed("this database has no table".into())),
-            true => Err(failed("found no .tsv, .facts, .csv, .jsonl or .parquet file".into())),
-            false => Ok(Self { path: path.to_path_buf(), tables, files_read: RefCell::default() }),
+        if tables.is_empty() {
+            let reason = if path.is_file() {
+                "this database has no table"
+            } else {
+                "found no .tsv, .facts, .csv, .jsonl or .parquet file"
+            };
+            return Err(failed(reason.into()));
         }
+        Ok(Self { path: path.to_path_buf(), tables, files_read: RefCell::default() })
     }
 
     pub fn has(&self, name: &str) -> bool {

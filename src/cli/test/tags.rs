@@ -24,8 +24,21 @@ use crate::source::{Place, SourceFile};
 
 const NONE: &str = "none";
 
-const WORDS: [&str; 12] =
-    ["def", "scope", "mark", "use", "origin", "status", "type", "searched", "rejected", "suggests", "steps", "visible"];
+/// The word that starts each tag, and its subject. One that only gives a label has none.
+const WORDS: [(&str, Option<Subject>); 12] = [
+    ("def", None),
+    ("scope", None),
+    ("mark", None),
+    ("use", Some(Subject::Meaning)),
+    ("origin", Some(Subject::Origin)),
+    ("status", Some(Subject::Status)),
+    ("type", Some(Subject::Type)),
+    ("searched", Some(Subject::Searched)),
+    ("rejected", Some(Subject::Rejected)),
+    ("suggests", Some(Subject::Suggests)),
+    ("steps", Some(Subject::Steps)),
+    ("visible", Some(Subject::Visible)),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
@@ -57,16 +70,7 @@ pub struct Tags {
 
 impl Subject {
     fn named(word: &str) -> Option<Self> {
-        Some(match word {
-            "status" => Self::Status,
-            "type" => Self::Type,
-            "searched" => Self::Searched,
-            "rejected" => Self::Rejected,
-            "suggests" => Self::Suggests,
-            "steps" => Self::Steps,
-            "visible" => Self::Visible,
-            _ => return None,
-        })
+        WORDS.iter().find(|(known, _)| *known == word)?.1
     }
 
     pub fn needs_explanation(self) -> bool {
@@ -106,8 +110,8 @@ impl Tags {
         let subject = match words[..] {
             ["def", label] => return self.labels.entry(place).or_default().push(label.into()),
             ["scope" | "mark", label] if is_tight => return self.labels.entry(place).or_default().push(label.into()),
-            ["use", _] => Some(Subject::Meaning),
-            ["origin", _] => Some(Subject::Origin),
+            [first @ ("use" | "origin"), _] => Subject::named(first),
+            ["use" | "origin", ..] => None,
             [first, _, ..] if is_tight => Subject::named(first),
             _ => None,
         };
@@ -120,7 +124,7 @@ impl Tags {
                 words: words[1..].iter().map(|word| word.to_string()).collect(),
             });
         } else if is_tight && let [first, rest @ ..] = &words[..] {
-            let advice = match WORDS.iter().find(|word| strsim::osa_distance(first, word) <= 1) {
+            let advice = match WORDS.iter().map(|(word, _)| word).find(|word| strsim::osa_distance(first, word) <= 1) {
                 Some(word) if word == first && rest.is_empty() => format!("`{word}` needs a word after it"),
                 Some(word) if word == first => format!("`{word}` takes one label"),
                 Some(word) if !rest.is_empty() => format!("did you mean `{word}`?"),

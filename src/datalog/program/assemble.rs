@@ -114,27 +114,13 @@ impl Program {
 }
 
 impl<'a> Assembly<'a> {
-    /// The name under which the program knows the relation that a file names.
-    fn full_name(&self, name: Token) -> String {
-        let is_hidden = self.ownership.is_hidden(&self.program.files, name.span.file, name.text);
-        format!("{}{}", if is_hidden { BUILT_IN_PREFIX } else { "" }, name.text)
-    }
-
-    fn mention(&mut self, name: Token) -> String {
-        let full_name = self.full_name(name);
-        if full_name != name.text {
-            self.program.hidden_mentions.push(name.span);
-        }
-        full_name
-    }
-
     fn conclusions<'c>(&self, clause: &'c Clause) -> Vec<Conclusion<'c>> {
         let conclusion = |head: &'c WrittenAtom| match head.arguments.get(1) {
             Some((WrittenTerm::Text(code), _)) if Program::DIAGNOSTICS.contains(&head.name.text) => {
                 Conclusion::Diagnostic(code)
             }
             _ => {
-                let name = self.full_name(head.name);
+                let name = self.ownership.full_name(&self.program, head.name).into_owned();
                 Conclusion::Relation(
                     self.program.relation_named(&name).map_or(name, |id| self.program[id].name.clone()),
                 )
@@ -200,12 +186,12 @@ impl<'a> Assembly<'a> {
             }
             columns.push(Column { name, column_type });
         }
-        let full_name = self.mention(*name);
+        let full_name = self.ownership.mention(&mut self.program, *name);
         let program = &mut self.program;
         let earlier = if name.text.starts_with(BUILT_IN_PREFIX) && program.origin(*span) == Origin::Added {
             program.relation_named(&full_name)
         } else {
-            program.relations_by_name.get(&full_name).copied()
+            program.relations_by_name.get(&*full_name).copied()
         };
         let Some(earlier) = earlier else {
             let sentence = wording.sentence(&columns)?;
@@ -232,7 +218,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn list_kinds(&mut self, list: &WrittenAtom) -> Result<(), RuleError> {
-        let name = self.mention(list.name);
+        let name = self.ownership.mention(&mut self.program, list.name);
         let Some(relation) = self.program.relation_named(&name) else {
             let known = self.program.relations.iter().map(|relation| relation.name.as_str());
             return Err(RuleError::unknown("relation", &name, list.name.span, known));
@@ -291,8 +277,9 @@ impl<'a> Assembly<'a> {
             let (rules, rows) = (self.program.rules.len(), self.program.rows.len());
             if let Err(error) = self.add_clause(named) {
                 self.errors.push(error);
-                let heads = named.clause.heads.iter();
-                unfinished.extend(heads.filter_map(|head| self.program.relation_named(&self.full_name(head.name))));
+                for head in &named.clause.heads {
+                    unfinished.extend(self.program.relation_named(&self.ownership.full_name(&self.program, head.name)));
+                }
             } else if self.program.origin(named.clause.span) != Origin::BuiltIn {
                 stated.extend((rows..self.program.rows.len()).map(|row| (row, named.clause.span)));
                 if let Some(rule) = self.program.rules.get(rules) {

@@ -178,13 +178,8 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
 
     fn atom(&mut self, atom: &WrittenAtom<'a>, role: Role) -> Checked<Atom> {
         let name = atom.name.text;
-        let relation = if self.ownership.is_hidden(&self.program.files, atom.span.file, name) {
-            self.program.hidden_mentions.push(atom.name.span);
-            self.program.built_in_relation(name)
-        } else {
-            self.program.relation_named(name)
-        };
-        let Some(relation) = relation else {
+        let full_name = self.ownership.mention(self.program, atom.name);
+        let Some(relation) = self.program.relation_named(&full_name) else {
             let known = self.program.relations.iter().map(|relation| relation.name.as_str());
             let mut error = RuleError::unknown("relation", name, atom.name.span, known);
             if role == Role::Head {

@@ -4,9 +4,11 @@
 //! The built-in rules go on reading theirs, under its name with a prefix. But ascent wants every relation
 //! declared, and printed rules are read back in, so some declarations only restate the built-in one.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::assemble::column_type;
+use super::lexer::Token;
 use super::parser::{Clause, Declaration, Item};
 use super::wording::Wording;
 use super::*;
@@ -95,11 +97,23 @@ impl<'a> Ownership<'a> {
         ownership
     }
 
-    /// Whether `name`, written in a file, means a built-in relation whose name has been taken.
-    pub fn is_hidden(&self, files: &[RuleFile], file: usize, name: &str) -> bool {
-        self.taken.get(name).is_some_and(|&taker| {
-            files[file].origin != Origin::Added || file < taker || self.restated.contains(&(file, name))
-        })
+    /// The name under which the program knows the relation that a file names. It has the prefix if it means a
+    /// built-in whose name has been taken.
+    pub fn full_name<'t>(&self, program: &Program, name: Token<'t>) -> Cow<'t, str> {
+        let file = name.span.file;
+        let is_hidden = self.taken.get(name.text).is_some_and(|&taker| {
+            program.origin(name.span) != Origin::Added || file < taker || self.restated.contains(&(file, name.text))
+        });
+        if is_hidden { format!("{BUILT_IN_PREFIX}{}", name.text).into() } else { name.text.into() }
+    }
+
+    /// As [`Self::full_name`], and records the place if the name is not as it is written.
+    pub fn mention<'t>(&self, program: &mut Program, name: Token<'t>) -> Cow<'t, str> {
+        let full_name = self.full_name(program, name);
+        if full_name != name.text {
+            program.hidden_mentions.push(name.span);
+        }
+        full_name
     }
 }
 

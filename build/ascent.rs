@@ -3,26 +3,22 @@
 //! The rules are unchanged but for what their authors should not need to know: premises are put in
 //! the planner's order, and constants become numbers.
 
-use crate::program::plan::{self, Step};
-use crate::program::*;
+use crate::datalog::program::plan::{self, Step};
+use crate::datalog::program::*;
 
-/// The body of a module with a function `run`, and the relations that it takes, in order.
-pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> (String, Vec<RelationId>) {
-    let mut relations: Vec<RelationId> =
-        stratum.relations.iter().flat_map(|&id| program.inputs_of(id).chain([id])).collect();
-    // The order is by name, so that languages that have the same stratum get the same code, and share it.
-    relations.sort_by_key(|&id| &program[id].name);
-    relations.dedup();
+/// The body of a module with a function `run`, which takes the tables of [`Program::relations_of`].
+pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> String {
+    let relations = program.relations_of(stratum);
     let (mut source, mut fields) = (String::new(), String::new());
     for &id in &relations {
         let Relation { name, columns, rules, .. } = &program[id];
         source += &format!("relation r_{name}({});\n", vec!["u32"; columns.len()].join(", "));
         fields += &format!("&mut rules.__r_{name}_ind_common,");
         for rule in rules.iter().filter(|_| stratum.relations.contains(&id)).map(|&rule| &program[rule]) {
-            source += &format!("// {}\n{};\n", rule.name, clause(program, literals, rule));
+            source += &format!("// {}\n{};\n", rule.name, clause(program, literals, &relations, rule));
         }
     }
-    let code = format!(
+    format!(
         "use super::*;
         ascent::ascent! {{
             #![ds(crate::datalog::storage)]
@@ -35,13 +31,12 @@ pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> (Str
             rules.run();
             exchange(versions, &mut [{fields}]);
         }}\n"
-    );
-    (code, relations)
+    )
 }
 
 fn term(program: &Program, literals: &[&str], rule: &Rule, term: Term) -> String {
     match term {
-        Term::Variable(variable) => format!("v_{}", rule.variables[variable.0].name),
+        Term::Variable(variable) => format!("v{}_{}", variable.0, rule.variables[variable.0].name.replace(' ', "_")),
         Term::Wildcard => "_".to_string(),
         Term::Constant(constant) => match &program.constants[constant.0] {
             Constant::Text(text) => {
@@ -53,10 +48,15 @@ fn term(program: &Program, literals: &[&str], rule: &Rule, term: Term) -> String
     }
 }
 
-fn clause(program: &Program, literals: &[&str], rule: &Rule) -> String {
+fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: &Rule) -> String {
     let terms = |atom: &Atom| atom.terms.iter().map(|&each| term(program, literals, rule, each)).collect::<Vec<_>>();
     let call = |atom: &Atom, terms: Vec<String>| format!("r_{}({})", program[atom.relation].name, terms.join(", "));
     let value = |each: Term| format!("u32::clone(&{})", term(program, literals, rule, each));
+    let list = |terms: &[Term]| format!("&[{}]", terms.iter().map(|&each| value(each)).collect::<Vec<_>>().join(", "));
+    let giving = |result: VariableId, bound: plan::Variables, call: String| match Term::Variable(result) {
+        result if plan::is_bound(result, bound) => format!("if {call} == Some({})", value(result)),
+        result => format!("if let Some({}) = {call}", term(program, literals, rule, result)),
+    };
     let recursive = program.recursive_premises(rule);
     // Ascent starts from the new rows of an atom only if it is one of the first two, and they join simply.
     let is_simple = |&premise: &usize| {
@@ -92,24 +92,19 @@ fn clause(program: &Program, literals: &[&str], rule: &Rule) -> String {
             Premise::Compare(left, comparison, right) => {
                 format!("if {} {} {}", value(*left), comparison.symbol(), value(*right))
             }
-            Premise::Aggregate(result, aggregator, atom) => {
-                let mut columns = terms(atom);
-                let over = match *aggregator {
-                    Aggregator::Count => "",
-                    Aggregator::Min { column, repeats } | Aggregator::Max { column, repeats } => {
-                        assert!(repeats == 0, "`{}` repeats the variable that it aggregates", rule.name);
-                        columns[column] = "each".to_string();
-                        "each"
-                    }
-                };
-                let result = Term::Variable(*result);
-                assert!(!plan::is_bound(result, bound), "`{}` binds an aggregate's result twice", rule.name);
-                format!(
-                    "agg {} = {}({over}) in {}",
-                    term(program, literals, rule, result),
-                    aggregator.name(),
-                    call(atom, columns)
-                )
+            Premise::Test(outcome, function, arguments) => {
+                format!("if apply(Function::{function:?}, {}) == Some({})", list(arguments), u32::from(*outcome))
+            }
+            Premise::Compute(result, function, arguments) => {
+                giving(*result, bound, format!("apply(Function::{function:?}, {})", list(arguments)))
+            }
+            Premise::Aggregate(Aggregate { result, aggregator, argument, atom }) => {
+                let input = relations.iter().position(|&id| id == atom.relation).expect("the stratum reads it");
+                let key: Vec<Term> = atom.terms.iter().copied().filter(|&each| each != Term::Wildcard).collect();
+                let group = format!("({}, {})", plan::bound_columns(atom, bound), list(&key));
+                let aggregator = format!("{aggregator:?}").replace("fold: ", "fold: Fold::");
+                let argument = argument.map_or("0".to_string(), value);
+                giving(*result, bound, format!("aggregate({input}, {group}, {aggregator}, {argument})"))
             }
         });
     }

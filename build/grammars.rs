@@ -1,6 +1,5 @@
 //! Turns each `grammar.js` into a compiled parser, so that no generated C is committed.
 
-use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,33 +12,34 @@ pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     paths
 }
 
-/// Returns Rust that declares a constant for each grammar.
+/// The folder of each language's grammar, from the top of the project.
+pub fn folders() -> Vec<PathBuf> {
+    let names = entries(".").into_iter().filter_map(|path| Some(PathBuf::from(path.file_name()?)));
+    names.filter(|name| name.to_string_lossy().starts_with("tree-sitter-")).collect()
+}
+
+/// Returns Rust that lists each grammar's folder and its parser.
 pub fn generate(output: &Path) -> String {
-    let root = std::env::current_dir().expect("cargo runs build scripts in the package");
-    let is_grammar_folder =
-        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("tree-sitter-"));
     fs::create_dir_all(output.join("tree_sitter")).expect("OUT_DIR is writable");
     fs::write(output.join("tree_sitter/parser.h"), PARSER_HEADER).expect("OUT_DIR is writable");
     println!("cargo::rerun-if-changed=grammar-helpers.js");
-    let mut declarations = String::new();
-    for folder in entries(root).into_iter().filter(is_grammar_folder) {
+    let (mut functions, mut list) = (String::new(), String::new());
+    for folder in folders() {
         println!("cargo::rerun-if-changed={}", folder.display());
         // A dialect's grammar is in a folder inside its language's.
         for dialect in
             std::iter::once(folder.clone()).chain(entries(&folder)).filter(|path| path.join("grammar.js").exists())
         {
             let name = compile(&dialect, output);
-            let constant = name.to_uppercase();
-            writeln!(
-                declarations,
-                "unsafe extern \"C\" {{ fn tree_sitter_{name}() -> *const (); }}
-                 // SAFETY: the build script generated this function with tree-sitter.
-                 pub const {constant}: LanguageFn = unsafe {{ LanguageFn::from_raw(tree_sitter_{name}) }};"
-            )
-            .expect("a string takes any text");
+            functions += &format!("fn tree_sitter_{name}() -> *const ();\n");
+            list += &format!("({dialect:?}, unsafe {{ LanguageFn::from_raw(tree_sitter_{name}) }}),\n");
         }
     }
-    declarations
+    format!(
+        "unsafe extern \"C\" {{ {functions} }}
+         // SAFETY: the build script generated these functions with tree-sitter.
+         static PARSERS: &[(&str, LanguageFn)] = &[{list}];\n"
+    )
 }
 
 fn compile(folder: &Path, output: &Path) -> String {

@@ -1,41 +1,50 @@
-//! Reads and checks the rule sets that `rules/sets.txt` lists, and embeds their text.
+//! Reads and checks the rules of each built-in language, and compiles their strata.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 
-use crate::program::{Constant, Origin, Program, RuleError, RuleFile};
+use crate::datalog::program::{Constant, Origin, Program, RuleError, RuleFile};
+use crate::listing::{Listing, Shelf};
 
 pub struct RuleSet {
     pub name: String,
     pub program: Program,
 }
 
-/// A set that only serves as a part of others is not compiled.
+struct Checkout;
+
+impl Shelf for Checkout {
+    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
+        let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+        Ok(RuleFile { name: path.to_string(), text: text.into(), origin: Origin::BuiltIn })
+    }
+
+    fn beside(&self, path: &Path) -> Result<RuleFile, String> {
+        self.built_in(&path.to_string_lossy())
+    }
+}
+
+/// A set has the name of its folder. The core's has no manifest, and is what a manifest with no keys gives.
 pub fn read() -> Vec<RuleSet> {
     println!("cargo::rerun-if-changed=rules");
-    let listing = fs::read_to_string("rules/sets.txt").expect("rules/sets.txt is readable");
-    let mut sets: Vec<(&str, Vec<RuleFile>, bool)> = Vec::new();
-    for word in listing.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
-        if let Some(name) = word.strip_suffix(':') {
-            sets.push((name, Vec::new(), false));
-            continue;
-        }
-        let files = if let Some((_, files, is_part)) = sets.iter_mut().find(|(name, ..)| *name == word) {
-            *is_part = true;
-            files.clone()
-        } else {
-            let name = format!("rules/{word}.dl");
-            let text = fs::read_to_string(&name).unwrap_or_else(|error| panic!("{name}: {error}"));
-            vec![RuleFile { name, text: text.into(), origin: Origin::BuiltIn }]
+    let mut sets = Vec::new();
+    for folder in crate::grammars::entries("rules") {
+        let listing: Listing = match fs::read_to_string(folder.join("language.toml")) {
+            Ok(text) => toml::from_str(&text).unwrap_or_else(|error| panic!("{}: {error}", folder.display())),
+            Err(_) if folder.ends_with("core") => Listing::default(),
+            Err(_) => continue,
         };
-        sets.last_mut().expect("the listing starts with a set's name").1.extend(files);
+        let files =
+            listing.files(&folder, &[], &Checkout).unwrap_or_else(|error| panic!("{}: {error:?}", folder.display()));
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        sets.push(RuleSet { name, program: check(&files.with(&[])) });
     }
-    let whole = sets.into_iter().filter(|(.., is_part)| !is_part);
-    whole.map(|(name, files, _)| RuleSet { name: name.to_string(), program: check(&files) }).collect()
+    sets
 }
 
 fn check(files: &[RuleFile]) -> Program {
-    Program::assemble(files).unwrap_or_else(|mistakes| {
+    Program::assemble(files, None).unwrap_or_else(|mistakes| {
         let mut report = String::new();
         for RuleError { message, labels, help, .. } in mistakes.errors {
             report += &message;
@@ -50,30 +59,37 @@ fn check(files: &[RuleFile]) -> Program {
 }
 
 pub fn generate(sets: &[RuleSet]) -> String {
-    let embed = |name: &str| format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{name}\"))),");
     let literals = literals(sets);
-    let mut modules = BTreeMap::new();
+    // By signature, so that languages share the code of the strata that they have in common.
+    let mut modules: BTreeMap<String, (String, String)> = BTreeMap::new();
     let mut list = String::new();
     for RuleSet { name, program } in sets {
         let mut strata = String::new();
         for stratum in &program.strata {
             let first = stratum.relations.iter().map(|&id| &program[id]).min_by_key(|relation| &relation.name);
-            let Some(first) = first.filter(|relation| !relation.rules.is_empty()) else {
+            // An inherited attribute is handed down in one pass, with no join.
+            let Some(first) = first.filter(|relation| !relation.rules.is_empty() && relation.given.is_none()) else {
                 strata += "None,";
                 continue;
             };
-            let (code, relations) = crate::ascent::generate(program, &literals, stratum);
-            let module = modules.entry(code).or_insert_with(|| format!("{}_{}", name.replace('-', "_"), first.name));
-            strata += &format!("Some(({module}::run, &{:?})),\n", Vec::from_iter(relations.iter().map(|id| id.0)));
+            let (module, _) = modules.entry(program.signature(stratum)).or_insert_with(|| {
+                (
+                    format!("{}_{}", name.replace('-', "_"), first.name),
+                    crate::ascent::generate(program, &literals, stratum),
+                )
+            });
+            strata += &format!("Some({module}::run),\n");
         }
-        let files: String = program.files.iter().map(|file| embed(&file.name)).collect();
-        list += &format!("BuiltIn {{ name: {name:?}, files: &[{files}], strata: &[{strata}] }},\n");
+        list += &format!("({name:?}, &[{strata}]),\n");
     }
-    let code: String = modules.iter().map(|(code, module)| format!("mod {module} {{\n{code}}}\n")).collect();
-    let variants = crate::grammars::entries("rules/variants");
-    let names = variants.iter().filter_map(|path| path.file_name()?.to_str());
-    let variants: String = names.map(|name| embed(&format!("rules/variants/{name}"))).collect();
-    code + &format!("pub static SETS: &[BuiltIn] = &[{list}];\npub static VARIANTS: &[(&str, &str)] = &[{variants}];\n")
+    let code: String = modules.values().map(|(module, code)| format!("mod {module} {{\n{code}}}\n")).collect();
+    let index: String =
+        modules.iter().map(|(signature, (module, _))| format!("({signature:?}, {module}::run),\n")).collect();
+    format!(
+        "{code}
+         pub static SETS: &[(&str, &[Option<Run>])] = &[{list}];
+         pub static BY_SIGNATURE: &[(&str, Run)] = &[{index}];\n"
+    )
 }
 
 /// Every string in the built-in rules, sorted. A string's position here is its value in every database.

@@ -1,22 +1,21 @@
 //! Gives Rust a typed handle for each built-in relation, and a constant for each kind.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::program::ColumnType;
+use crate::datalog::program::{ColumnType, Layer};
 use crate::rule_sets::RuleSet;
 
 pub fn generate(sets: &[RuleSet]) -> String {
     let mut relations: BTreeMap<&str, Vec<ColumnType>> = BTreeMap::new();
-    let mut derived = BTreeSet::new();
     let literals = crate::rule_sets::literals(sets);
     for RuleSet { program, .. } in sets {
-        for relation in &program.relations {
+        // Rust has no business with a step of one language's lowering, so another may use its name.
+        for relation in
+            program.relations.iter().filter(|relation| relation.is_stable || relation.layer != Layer::Lowering)
+        {
             let types: Vec<ColumnType> = relation.columns.iter().map(|column| column.column_type).collect();
             let known = relations.entry(&relation.name).or_insert(types.clone());
             assert!(*known == types, "two languages give `{}` different columns", relation.name);
-            if !relation.rules.is_empty() {
-                derived.insert(relation.name.as_str());
-            }
         }
     }
     let constant = |name: &str| name.to_uppercase().replace('-', "_");
@@ -30,14 +29,12 @@ pub fn generate(sets: &[RuleSet]) -> String {
         format!("({name:?}, &[{types}]),")
     };
     let list: String = relations.iter().map(entry).collect();
-    let is_derived: Vec<bool> = relations.keys().map(|name| derived.contains(name)).collect();
-    code += &format!(
-        "/// For each relation, whether some language has a rule for it.\npub static IS_DERIVED: &[bool] = &{is_derived:?};\n"
-    );
     code += &format!(
         "pub static RELATIONS: &[(&str, &[ColumnType])] = &[{list}];\npub static LITERALS: &[&str] = &{literals:?};\nimpl Kind {{\n"
     );
-    let is_word = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_word = |text: &str| {
+        text.starts_with(char::is_alphabetic) && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    };
     for (index, kind) in literals.iter().enumerate().filter(|(_, text)| is_word(text)) {
         code += &format!("pub const {}: Kind = Kind({index});\n", constant(kind));
     }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use crate::analysis::{self, Goals};
 use crate::datalog::program::{ColumnType, RuleFile};
 use crate::facts::{Node, Use};
-use crate::languages::{Language, Settings, Workspace};
+use crate::language::{Embedded, Language, Settings, Shelf, Workspace, variants, with_includes};
 use crate::output::{Style, answers, rule_error};
-use crate::rules::{self, Edits, RuleSet};
-use crate::source::{Overlay, SourceFile};
+use crate::project::{Pipeline, Rulebook};
+use crate::rules::{BadRules, Edits, RuleSet};
+use crate::source::{Files, Overlay, SourceFile};
 use crate::{Binding, Diagnostic, Explanation, Place};
 
 /// Why something could not be done. A mistake in the program analysed is a [`Diagnostic`], not this.
@@ -29,8 +30,25 @@ impl std::error::Error for Error {}
 pub struct Resolver {
     language: &'static Language,
     edits: Edits,
-    rules: Arc<RuleSet>,
+    pipeline: Arc<Pipeline>,
     files: Overlay,
+}
+
+/// Rule files that others may include.
+struct Given<'a>(&'a Overlay);
+
+impl Shelf for Given<'_> {
+    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
+        Embedded.built_in(path)
+    }
+
+    fn beside(&self, path: &std::path::Path) -> Result<RuleFile, String> {
+        Ok(RuleFile::added(path.to_string_lossy(), &self.0.read(path)?.text))
+    }
+}
+
+fn refusal(rules: BadRules) -> Error {
+    Error(rule_error::render(&rules, Style { is_coloured: false }))
 }
 
 impl Resolver {
@@ -42,12 +60,13 @@ impl Resolver {
     }
 
     fn with_edits(language: &'static Language, edits: Edits, files: Overlay) -> Result<Self, Error> {
-        let rules = RuleSet::new(language.name, &edits)
-            .map_err(|bad| Error(rule_error::render(&bad, Style { is_coloured: false })))?;
-        Ok(Self { language, edits, rules: Arc::new(rules), files })
+        let rules = RuleSet::new(language.name(), &edits).map_err(refusal)?;
+        let pipeline = Pipeline { rulebook: Rulebook::of(language.name(), Arc::new(rules)), lints: Arc::default() };
+        Ok(Self { language, edits, pipeline: Arc::new(pipeline), files })
     }
 
-    /// Adds a rule file. A rule replaces a built-in one that has its name and derives the same thing.
+    /// Adds a rule file. A rule replaces a built-in one that has its name and derives the same thing. A file that it
+    /// includes must have been given to [`Self::with_file`].
     ///
     /// ```
     /// let rules = r#"
@@ -58,13 +77,14 @@ impl Resolver {
     /// # Ok::<(), resolve::Error>(())
     /// ```
     pub fn with_rules(mut self, name: &str, text: &str) -> Result<Self, Error> {
-        self.edits.files.push(RuleFile::added(name, SourceFile::new(name, text).text));
+        let file = RuleFile::added(name, SourceFile::new(name, text).text);
+        self.edits.files.extend(with_includes(file, &Given(&self.files)).map_err(refusal)?);
         Self::with_edits(self.language, self.edits, self.files)
     }
 
     /// Adds one of the variants that ship, such as `no-hoisting`.
     pub fn with_variant(mut self, name: &str) -> Result<Self, Error> {
-        let (_, file) = rules::variants()
+        let (_, file) = variants()
             .find(|(variant, _)| *variant == name)
             .ok_or_else(|| Error(format!("there is no variant named `{name}`")))?;
         self.edits.files.push(file);
@@ -80,7 +100,7 @@ impl Resolver {
     /// # Ok::<(), resolve::Error>(())
     /// ```
     pub fn rule_warnings(&self) -> Vec<String> {
-        let program = &self.rules.program;
+        let program = &self.pipeline.rulebook.rules_for(self.language.name()).program;
         let style = Style { is_coloured: false };
         program.warnings.iter().map(|warning| rule_error::warning(warning, &program.files, style)).collect()
     }
@@ -93,7 +113,7 @@ impl Resolver {
 
     /// The language's tree-sitter grammar.
     pub fn grammar(&self) -> tree_sitter::Language {
-        (self.language.highlighting)().0
+        self.language.parser.clone()
     }
 
     /// Analyses a program. It fails only past a limit; a program with errors still has results.
@@ -101,14 +121,9 @@ impl Resolver {
         let (file, mut files) =
             (Arc::new(SourceFile::decode(path.as_ref(), text.as_bytes()).map_err(Error)?), self.files.clone());
         files.insert(file.clone());
-        let facts = Workspace::new(Arc::new(files), Settings::default())
-            .and_then(|workspace| (self.language.lower)(&file, &workspace));
-        facts
-            .and_then(|facts| {
-                analysis::Analysis::new(Arc::new(facts), self.rules.clone(), &Arc::default(), &Goals::explanations())
-            })
-            .map(Analysis)
-            .map_err(Error)
+        let workspace = Workspace::new(Arc::new(files), Settings::default()).map_err(Error)?;
+        let program = self.pipeline.analyse(self.language, &file, &workspace, &Goals::explanations()).map_err(Error)?;
+        Ok(Analysis(program.analysis))
     }
 }
 
@@ -158,10 +173,8 @@ impl Analysis {
     /// # Ok::<(), resolve::Error>(())
     /// ```
     pub fn explain(&self, line: u32, column: u32) -> Result<Explanation<'_>, Error> {
-        let facts = &self.0.facts;
-        let name = facts
-            .name_at(facts.files[0].source.offset(line, column))
-            .filter(|&name| facts.site(name).node_type == ColumnType::Use);
+        let offset = self.0.facts.files[0].source.offset(line, column);
+        let name = self.0.name_at(offset).filter(|&name| self.0.site(name).node_type == ColumnType::Use);
         let id = Use(name.ok_or_else(|| Error(format!("there is no use of a name at {line}:{column}")))?.0);
         let about = self.0.about(&[id]).map_err(Error)?;
         Ok(Explanation::of(&self.0, &about.explainer().explain(id)))
@@ -187,7 +200,7 @@ impl Analysis {
         let value = |(&value, column_type): (&u32, ColumnType)| match column_type {
             ColumnType::Number => Value::Number(value),
             text if text.is_text() => Value::Text(analysis.plain(value, text)),
-            _ => Value::Node(value, analysis.facts.place(Node(value))),
+            _ => Value::Node(value, analysis.place(Node(value))),
         };
         let rows = answers::sorted_rows(&analysis, id)
             .into_iter()

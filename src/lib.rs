@@ -13,15 +13,20 @@
 //! The library reads no files and prints nothing.
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only the command line uses some of it"))]
 
 mod analysis;
 mod api;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod datalog;
 mod facts;
-mod languages;
+mod language;
+#[cfg(feature = "cli")]
+mod lsp;
 mod output;
+mod project;
 mod rules;
 mod source;
 mod syntax;

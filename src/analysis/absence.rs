@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Explainer, Words};
-use crate::datalog::program::{Premise, RelationId, Term};
+use crate::datalog::program::{Aggregate, Premise, RelationId, Term};
 use crate::datalog::{Failure, Value};
 
 /// How many relations deep the failures are followed. The rest is one more `why` away.
@@ -47,7 +47,7 @@ impl Explainer<'_> {
         depth: usize,
         seen: &mut Seen,
     ) -> Absence {
-        let fact = self.analysis.program()[relation].rules.is_empty();
+        let fact = self.prover.rules_for(relation).next().is_none();
         let elided = !fact && (depth == 0 || !seen.insert((relation, pattern.to_vec())));
         let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
         // Of a rule's alternatives only the one that gets furthest is shown, and only the best of all is followed.
@@ -69,17 +69,12 @@ impl Explainer<'_> {
         let pattern =
             |premise: &Premise| premise.atom().map_or(Vec::new(), |atom| atom.terms.iter().map(value).collect());
         let instance = |premise: &Premise| match premise {
-            Premise::Compare(left, comparison, right) => {
-                let column_type = premise.variables().next().map(|variable| rule.variables[variable.0].column_type);
-                let side =
-                    |term| column_type.map_or_else(String::new, |column_type| words.literal(value(term), column_type));
-                format!("{} {} {}", side(left), comparison.symbol(), side(right))
-            }
             Premise::Holds(atom) => words.tuple(atom.relation, &pattern(premise)),
             Premise::Absent(atom) => format!("!{}", words.tuple(atom.relation, &pattern(premise))),
-            Premise::Aggregate(_, aggregator, atom) => {
-                format!("the {} of {}", aggregator.name(), words.tuple(atom.relation, &pattern(premise)))
+            Premise::Aggregate(Aggregate { aggregator, atom, .. }) => {
+                format!("the {} of {}", aggregator.fold.name(), words.tuple(atom.relation, &pattern(premise)))
             }
+            _ => words.condition(premise, &rule.variables, |term| value(&term)).unwrap_or_default(),
         };
         let failed = &rule.body[failure.failed];
         let found = failed.atom().and_then(|atom| self.prover.matching(atom.relation, &pattern(failed)).last());
@@ -99,10 +94,13 @@ impl Explainer<'_> {
                     self.prover.step(tuple).map_or("as a fact".into(), by)
                 ));
             }
-            (Premise::Holds(atom) | Premise::Aggregate(_, _, atom), None) => {
+            (Premise::Holds(atom) | Premise::Aggregate(Aggregate { atom, .. }), None) => {
                 absent = Some(self.absence_within(atom.relation, &pattern(failed), depth, seen))
             }
             (Premise::Aggregate(..), _) => reason = Some(format!("{} is another value", instance(failed))),
+            (Premise::Compute(result, ..), _) if failure.variables[result.0].is_none() => {
+                reason = Some(format!("{} has no value", instance(failed).trim_end_matches(" == _")))
+            }
             _ => reason = Some(format!("{} is false", instance(failed))),
         }
         Obstacle {

@@ -1,6 +1,6 @@
 //! What each use means.
 
-use super::Analysis;
+use super::{Analysis, AnyNode};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Node, Use};
 
@@ -12,6 +12,7 @@ pub struct Binding<'a> {
     pub status: &'a str,
     /// What it means, whether or not any text declares that.
     pub meaning: Option<Decl>,
+    is_written: bool,
     /// What an import stands for, in the other file.
     pub origin: Option<Node>,
     pub is_uncertain: bool,
@@ -19,13 +20,30 @@ pub struct Binding<'a> {
     pub candidates: Vec<Node>,
 }
 
+/// For a use that edited rules give none.
+const NO_STATUS: &str = "unknown";
+
 impl Binding<'_> {
-    pub const RESOLVED: &'static str = "resolved";
     pub const MISSING: &'static str = "missing";
+
+    /// What stands for a binding, in a comparison, under rules by which the node is not a use.
+    pub fn of_no_use(id: Use) -> Self {
+        let (status, candidates) = ("not-a-use", Vec::new());
+        Binding {
+            id,
+            namespace: "",
+            status,
+            meaning: None,
+            is_written: false,
+            origin: None,
+            is_uncertain: false,
+            candidates,
+        }
+    }
 
     /// The declaration in the source text.
     pub fn declaration(&self) -> Option<Decl> {
-        self.meaning.filter(|_| self.status == Self::RESOLVED)
+        if self.is_written { self.meaning } else { None }
     }
 }
 
@@ -33,36 +51,30 @@ impl Analysis {
     /// Every use, by file and then in the order of the text.
     pub fn uses(&self) -> Vec<Use> {
         let mut uses: Vec<Use> = self.rows(USES).map(|(_, _, id)| id).collect();
-        uses.sort_by_key(|&id| (self.facts.site(id).file, self.facts.site(id).span.start));
+        uses.sort_by_cached_key(|&id| (self.facts.given_site(id).file, self.facts.given_site(id).span.start, id));
+        uses.dedup();
         // The nodes of a dump have places, but no offsets.
-        if self.facts.dump_id.is_some() && !uses.is_empty() {
-            let root = self.facts.place(Node(0)).file;
-            uses.sort_by_cached_key(|&id| (self.facts.place(id).file != root, self.facts.place(id)));
+        if self.facts.dumped.is_some() && !uses.is_empty() {
+            let root = self.facts.dumped.as_ref().map(|dumped| dumped.root.clone()).unwrap_or_default();
+            uses.sort_by_cached_key(|&id| (self.place(id).file != root, self.place(id)));
         }
         uses
     }
 
-    pub fn namespace(&self, node: impl Into<Node>) -> &str {
-        self.text(self.rows_of(NAMESPACE, self.facts.site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
+    pub fn namespace(&self, node: impl AnyNode) -> &str {
+        self.text(self.rows_of(NAMESPACE, self.site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
     }
 
     pub fn binding(&self, id: Use) -> Binding<'_> {
         let mut candidates = Vec::new();
         let meanings = self.rows_of(RESOLVES, id).map(|(_, decl)| decl.into());
         let meaning = only(meanings, &mut candidates).map(|decl| Decl(decl.0));
-        let status = match meaning {
-            None if !candidates.is_empty() => self.text(Kind::AMBIGUOUS),
-            Some(decl) if self.facts.is_written(decl) => Binding::RESOLVED,
-            Some(decl) if self.text(self.facts.site(decl).kind).starts_with(self.text(Kind::BUILT_IN)) => {
-                self.text(Kind::BUILT_IN)
-            }
-            Some(_) => "implicit",
-            None => self.rows_of(EXCUSED, id).map(|(_, reason)| self.text(reason)).min().unwrap_or(Binding::MISSING),
-        };
+        let status = self.rows_of(BINDING_STATUS, id).map(|(_, status)| self.text(status)).min().unwrap_or(NO_STATUS);
+        let is_written = meaning.is_some_and(|decl| self.rows_with(IMPLICIT, 2, decl).next().is_none());
         let origin =
             meaning.and_then(|decl| only(self.rows_of(ORIGIN, decl).map(|(_, origin)| origin), &mut candidates));
         let is_uncertain = self.rows_of(UNCERTAIN, id).next().is_some();
-        Binding { id, namespace: self.namespace(id), status, meaning, origin, is_uncertain, candidates }
+        Binding { id, namespace: self.namespace(id), status, meaning, is_written, origin, is_uncertain, candidates }
     }
 }
 

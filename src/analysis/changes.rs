@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Analysis, Binding, Diagnostic, Explainer};
-use crate::datalog::program::{Aggregator, Premise, RelationId};
+use crate::datalog::program::{Aggregate, Premise, RelationId};
 use crate::datalog::{Inference, Tuple, Value};
+use crate::facts::Use;
+use crate::facts::relations::{BINDING_STATUS, USES};
 
 /// How many steps of proof are followed in search of the rule responsible.
 const MAX_STEPS: usize = 10_000;
@@ -29,22 +31,31 @@ pub struct Changes<'a> {
 impl<'a> Changes<'a> {
     /// `after` must come from [`Analysis::under`] on `before`, so that their values mean the same.
     pub fn between(before: &'a Analysis, after: &'a Analysis) -> Self {
-        let (old, new) = (before.explainer(), after.explainer());
-        let moved = |id| {
-            let (before, after) = (before.binding(id), after.binding(id));
+        let (old, new) = (before.deep_explainer(), after.deep_explainer());
+        let [old_uses, new_uses] = [before, after].map(Analysis::uses);
+        let [was_use, is_use] = [&old_uses, &new_uses].map(|uses| HashSet::<&Use>::from_iter(uses));
+        let moved = |id: Use| {
+            let side = |analysis: &'a Analysis, uses: &HashSet<&Use>| {
+                if uses.contains(&id) { analysis.binding(id) } else { Binding::of_no_use(id) }
+            };
+            let (before, after) = (side(before, &was_use), side(after, &is_use));
             (before != after).then(|| {
                 let blame_each = |here: &Explainer<'a>, there: &Explainer<'a>, binding: &Binding| {
-                    here.conclusion(binding)
-                        .into_iter()
-                        .chain(here.sequels(binding))
-                        .find_map(|tuple| blame(here, there, tuple, None))
+                    let mut tuples: Vec<Tuple> = here.use_row(id).into_iter().chain(here.conclusion(binding)).collect();
+                    tuples.extend(here.sequels(binding).into_iter().chain(here.tuples(BINDING_STATUS, id)));
+                    tuples.into_iter().find_map(|tuple| blame(here, there, tuple, None))
                 };
                 let rule =
                     blame_each(&old, &new, &before).or_else(|| blame_each(&new, &old, &after)).unwrap_or_default();
                 MovedBinding { before, after, rule }
             })
         };
-        let bindings = before.uses().into_iter().filter_map(moved).collect();
+        let mut uses: Vec<Use> = old_uses.clone();
+        if new_uses.iter().any(|id| !was_use.contains(id)) {
+            uses.extend(new_uses.iter().filter(|id| !was_use.contains(id)));
+            uses.sort_by_key(|&id| (after.facts.given_site(id).file, after.facts.given_site(id).span.start));
+        }
+        let bindings = uses.into_iter().filter_map(moved).collect();
 
         let key = |diagnostic: &Diagnostic| {
             (diagnostic.place.clone(), diagnostic.severity, diagnostic.code.clone(), diagnostic.message.clone())
@@ -69,6 +80,14 @@ impl<'a> Changes<'a> {
         let mut diagnostics: Vec<ChangedDiagnostic> = removed.chain(added).collect();
         diagnostics.sort_by(|a, b| (&a.diagnostic.place, a.is_added).cmp(&(&b.diagnostic.place, b.is_added)));
         Self { bindings, diagnostics }
+    }
+}
+
+impl Explainer<'_> {
+    /// The row of `uses` that makes a node a use.
+    fn use_row(&self, id: Use) -> Option<Tuple> {
+        let uses = self.analysis.rules.relation(USES)?;
+        self.prover.matching(uses, &[None, None, Some(id.0)]).next()
     }
 }
 
@@ -120,7 +139,7 @@ fn blame<'e, 'a>(
             if let Some(lost) = support.filter(|&support| is_lost(here, there, support)) {
                 return Some((lost, false));
             }
-            let (Premise::Absent(atom) | Premise::Aggregate(_, _, atom)) = premise else { return None };
+            let (Premise::Absent(atom) | Premise::Aggregate(Aggregate { atom, .. })) = premise else { return None };
             let pattern: Vec<Option<Value>> =
                 atom.terms.iter().map(|&term| here.prover.value(term, &inference.variables)).collect();
             let gained = counterparts(here, there, atom.relation, &pattern)
@@ -129,7 +148,9 @@ fn blame<'e, 'a>(
                 .find(|&theirs| is_lost(there, here, theirs));
             let counted = || here.prover.matching(atom.relation, &pattern).find(|&ours| is_lost(here, there, ours));
             gained.map(|theirs| (theirs, true)).or_else(|| {
-                Some((counted().filter(|_| matches!(premise, Premise::Aggregate(_, Aggregator::Count, _)))?, false))
+                let rests_on_all =
+                    matches!(premise, Premise::Aggregate(aggregate) if !aggregate.aggregator.fold.picks_a_row());
+                if rests_on_all { Some((counted()?, false)) } else { None }
             })
         });
         let Some((premise, crosses)) = next else { return Some(rule.name.clone()) };

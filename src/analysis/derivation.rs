@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::Words;
-use crate::datalog::program::{Aggregator, Atom, Premise, RelationId, Term};
+use crate::datalog::program::{Aggregate, Atom, Column, ColumnType, Fold, Premise, RelationId, Term};
 use crate::datalog::{Inference, Prover, Tuple, Value};
 use crate::facts::relations::MEMBER;
 
@@ -22,7 +22,8 @@ pub enum Justification {
     /// As `Rule`, but its premises are left to the proof of another use.
     Elided(Rc<Inference>),
     Absent,
-    Count(Value),
+    /// The result of an aggregate that rests on no one row.
+    Folded(Fold, Value),
 }
 
 #[derive(Clone, Debug)]
@@ -137,11 +138,13 @@ fn premises<'a>(prover: &'a Prover, inference: &'a Inference) -> impl DoubleEnde
         match premise {
             Premise::Holds(_) => Some(Pending::Tuple((*support)?, None)),
             Premise::Absent(atom) => Some(line(atom, Justification::Absent)),
-            Premise::Aggregate(result, Aggregator::Count, atom) => {
-                Some(line(atom, Justification::Count(inference.variables[result.0])))
+            Premise::Aggregate(Aggregate { aggregator, .. }) if aggregator.fold.picks_a_row() => {
+                Some(Pending::Tuple((*support)?, Some(aggregator.fold.name())))
             }
-            Premise::Aggregate(_, aggregator, _) => Some(Pending::Tuple((*support)?, Some(aggregator.name()))),
-            Premise::Compare(..) => None,
+            Premise::Aggregate(Aggregate { result, aggregator, atom, .. }) => {
+                Some(line(atom, Justification::Folded(aggregator.fold, inference.variables[result.0])))
+            }
+            Premise::Compare(..) | Premise::Test(..) | Premise::Compute(..) => None,
         }
     })
 }
@@ -171,19 +174,54 @@ impl Words<'_> {
             Justification::Fact => self.fill(&relation.sentence, &relation.columns, |column| line.values[column]),
             Justification::Absent if self.analysis.program().is_divide(line.relation) => String::new(),
             Justification::Absent => "there is no such row".to_string(),
-            Justification::Count(count) => super::counted(*count as usize, "such row"),
+            Justification::Folded(Fold::Count, count) => super::counted(*count as usize, "such row"),
+            Justification::Folded(Fold::Join, text) => {
+                format!("such rows give {}", self.value(*text, ColumnType::Name, ""))
+            }
+            Justification::Folded(Fold::Rank, position) => format!("it is number {position} of such rows"),
+            Justification::Folded(_, sum) => format!("such rows add up to {sum}"),
         }
     }
 
-    /// The comparisons that an inference passed.
+    /// The comparisons and tests that an inference passed.
     pub fn conditions(self, prover: &Prover, inference: &Inference) -> Vec<String> {
         let rule = &prover.program[inference.rule];
-        let condition = |premise: &Premise| {
-            let Premise::Compare(left, comparison, right) = *premise else { return None };
-            let column_type = rule.variables[premise.variables().next()?.0].column_type;
-            let side = |term| self.literal(prover.value(term, &inference.variables), column_type);
-            Some(format!("{} {} {}", side(left), comparison.symbol(), side(right)))
+        let is_condition = |premise: &&Premise| matches!(premise, Premise::Compare(..) | Premise::Test(..));
+        let value = |term| prover.value(term, &inference.variables);
+        rule.body
+            .iter()
+            .filter(is_condition)
+            .filter_map(|premise| self.condition(premise, &rule.variables, value))
+            .collect()
+    }
+
+    /// A premise that is not an atom, with the values of its terms.
+    pub fn condition(
+        self,
+        premise: &Premise,
+        variables: &[Column],
+        value: impl Fn(Term) -> Option<Value>,
+    ) -> Option<String> {
+        let literal = |&term: &Term| {
+            let column_type = match term {
+                Term::Variable(variable) => variables[variable.0].column_type,
+                Term::Constant(id) => self.analysis.program().constants[id.0].column_type(),
+                Term::Wildcard => ColumnType::Number,
+            };
+            self.literal(value(term), column_type)
         };
-        rule.body.iter().filter_map(condition).collect()
+        let list = |terms: &[Term]| terms.iter().map(literal).collect::<Vec<_>>();
+        match premise {
+            Premise::Compare(left, comparison, right) => {
+                Some(format!("{} {} {}", literal(left), comparison.symbol(), literal(right)))
+            }
+            Premise::Test(outcome, function, terms) => {
+                Some(format!("{}{}", if *outcome { "" } else { "!" }, function.written(&list(terms))))
+            }
+            Premise::Compute(result, function, terms) => {
+                Some(format!("{} == {}", function.written(&list(terms)), literal(&Term::Variable(*result))))
+            }
+            _ => None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Analysis;
+use super::{Analysis, AnyNode};
 use crate::datalog::program::{ColumnType, Note, Template};
 use crate::datalog::{Inference, Tuple};
 use crate::facts::relations::*;
@@ -60,7 +60,7 @@ impl Diagnostic {
 
     /// The text that starts at its place. The main label may cover more.
     pub fn anchor(&self, analysis: &Analysis) -> Span {
-        self.node().map_or(self.labels[0].span, |node| analysis.facts.site(node).span)
+        self.node().map_or(self.labels[0].span, |node| analysis.site(node).span)
     }
 
     /// The same for a mistake in a shared file, whichever program finds it. The message may name the program.
@@ -115,12 +115,12 @@ impl Analysis {
     }
 
     /// A label on a node's name, or on all of it.
-    pub fn label(&self, node: impl Into<Node> + Copy, is_whole: bool, text: impl Into<String>) -> Label {
-        let site = self.facts.site(node);
+    pub fn label(&self, node: impl AnyNode, is_whole: bool, text: impl Into<String>) -> Label {
+        let site = self.site(node);
         Label {
             file: site.file,
             span: if is_whole { site.extent } else { site.span },
-            place: self.facts.place(node),
+            place: self.place(node),
             text: text.into(),
         }
     }
@@ -150,7 +150,7 @@ impl Analysis {
             code: code.into(),
             rule: source.into(),
             message: message.into(),
-            place: self.facts.place(node),
+            place: self.place(node),
             labels: vec![self.label(node, false, label)],
             help: Vec::new(),
             cause: None,
@@ -173,8 +173,8 @@ impl Analysis {
                 Note::Label { variable, text } => {
                     let node = Node(variables[*variable]);
                     let label = self.label(node, rule.variables[*variable].column_type == ColumnType::Expr, fill(text));
-                    let is_implicit = rule.variables[*variable].column_type == ColumnType::Decl
-                        && !self.facts.is_written(Decl(node.0));
+                    let is_implicit =
+                        rule.variables[*variable].column_type == ColumnType::Decl && !self.is_written(Decl(node.0));
                     if node == cause.node {
                         labels[0] = label;
                     } else if !is_implicit {
@@ -190,7 +190,7 @@ impl Analysis {
             code: self.text(code).into(),
             rule: rule.name.clone(),
             message,
-            place: self.facts.place(cause.node),
+            place: self.place(cause.node),
             labels,
             help,
             cause: Some(cause),

@@ -56,7 +56,7 @@ impl Analysis {
 
     /// Poses the whole question, for a reader who may look at any row of the answer.
     pub(super) fn explain_every_use(&mut self) -> Result<(), String> {
-        self.run(&self.rules.extended_facts.clone())?;
+        self.run(&self.rules.edited_facts())?;
         self.explained = Posed::All;
         self.pose(EXPLAINED, self.uses().into_iter().map(|id| (id,)));
         Ok(())
@@ -77,6 +77,11 @@ impl Analysis {
 
     pub fn explainer(&self) -> Explainer<'_> {
         Explainer { analysis: self, prover: self.prover() }
+    }
+
+    /// One whose proofs do not stop at the facts.
+    pub fn deep_explainer(&self) -> Explainer<'_> {
+        Explainer { analysis: self, prover: self.prover().down_to_syntax() }
     }
 }
 
@@ -113,7 +118,7 @@ impl<'a> Explainer<'a> {
     pub fn meaning(&self, binding: &Binding) -> String {
         let words = self.analysis.words(binding.id);
         match binding.meaning {
-            Some(decl) if self.analysis.facts.is_written(decl) => {
+            Some(decl) if self.analysis.is_written(decl) => {
                 format!("the {} declared at {}", words.node(decl, "kind"), words.node(decl, "place"))
             }
             Some(decl) => words.node(decl, ""),
@@ -171,8 +176,7 @@ impl<'a> Explainer<'a> {
         rejected.sort_by_key(|tuple| (decl(tuple).0.abs_diff(id.0), decl(tuple)));
         let reason =
             |tuple: &Tuple| Some((decl(tuple), analysis.words(id).sentence(&prover.inferences(*tuple).last()?)));
-        let closeness =
-            |&decl: &Decl| (distance(analysis.facts.name(id), analysis.facts.name(decl)), decl.0.abs_diff(id.0), decl);
+        let closeness = |&decl: &Decl| (distance(analysis.name(id), analysis.name(decl)), decl.0.abs_diff(id.0), decl);
         NearMisses {
             id,
             rejected: rejected.iter().take(MAX_REJECTED).filter_map(reason).collect(),

@@ -4,6 +4,9 @@ use crate::datalog::program::{Program, RelationId};
 use crate::facts::relations::*;
 use crate::rules::RuleSet;
 
+/// It is in `core/edges`, which no built-in language includes, so it has no handle.
+pub(super) const BORROWED: &str = "borrowed";
+
 #[derive(Clone, Debug)]
 pub enum Goals {
     Relations(Vec<String>),
@@ -20,7 +23,7 @@ impl Goals {
     }
 
     pub fn bindings() -> Self {
-        Self::of(&[RESOLVES.name, MISSING.name, EXCUSED.name, UNCERTAIN.name, ORIGIN.name])
+        Self::of(&[RESOLVES.name, MISSING.name, EXCUSED.name, UNCERTAIN.name, ORIGIN.name, BINDING_STATUS.name])
     }
 
     /// Diagnostics and bindings.
@@ -42,7 +45,7 @@ impl Goals {
     pub fn symbols() -> Self {
         let more =
             [JOINS.name, NAMED_AS.name, DEFINED_BY.name, OVERLOAD.name, INHERITS.name, INSPECTS.name, FIRST.name];
-        Self::explanations().and(&more).and(&[LINKAGE.name])
+        Self::explanations().and(&more).and(&[LINKAGE.name, BORROWED])
     }
 
     /// Every relation that `relation` depends on.

@@ -2,27 +2,29 @@
 
 use std::sync::Arc;
 
-use super::{Diagnostic, Goals, NOWHERE};
-use crate::datalog::program::{Constant, Premise, Program, RelationId};
+use super::{Analysis, Diagnostic, NOWHERE};
+use crate::datalog::program::{Constant, Layer, Premise, Program, RelationId};
 use crate::datalog::{Database, Table, Value};
 use crate::facts::relations::*;
-use crate::facts::{Facts, Id, Node, Texts};
+use crate::facts::{Facts, Id, Node};
 use crate::rules::RuleSet;
 
-/// `texts` gains those that the rules quote or are given.
-pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String], goals: &Goals, texts: &mut Texts) -> Database {
-    let program = &rules.program;
+/// A place that the rules name has no node yet, since which nodes there are is for the rules to say.
+pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
+    let (program, values) = (&rules.program, &facts.values);
     let constant = |constant: &Constant| match *constant {
-        Constant::Text(ref text) => texts.intern(text),
+        Constant::Text(ref text) => values.intern(text),
         Constant::Number(number) => number,
-        Constant::Place { line, column, column_type } => {
-            facts.node_at(line, column, column_type).map_or(NOWHERE, Node::value)
-        }
+        Constant::Place { .. } => NOWHERE,
     };
     let constants = program.constants.iter().map(constant).collect();
     let table = |id: RelationId| {
         let custom = || facts.custom.iter().find(|(name, _)| *name == program[id].name).map(|(_, table)| table);
-        let given = rules.slot(id).map_or_else(custom, |slot| facts.table(slot));
+        let given = if program[id].layer == Layer::Syntax {
+            None
+        } else {
+            rules.slot(id).map_or_else(custom, |slot| facts.table(slot))
+        };
         given.cloned().unwrap_or_else(|| Arc::new(Table::of_facts(program[id].columns.len(), Vec::new())))
     };
     let mut tables: Vec<Arc<Table>> = program.relation_ids().map(table).collect();
@@ -33,47 +35,62 @@ pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String], goals: &Goals,
             Arc::make_mut(&mut tables[relation.0]).add_facts(&mut cells);
         }
     };
-    give(rules.relation(WARN), lints.iter().map(|lint| texts.intern(lint)).collect());
-    let syntax = texts.intern(Diagnostic::SYNTAX);
+    give(rules.relation(WARN), lints.iter().map(|lint| values.intern(lint)).collect());
+    let syntax = values.intern(Diagnostic::SYNTAX);
     give(rules.relation(ERROR), facts.rows(SYNTAX_ERROR).flat_map(|(node, ..)| [node.0, syntax]).collect());
-    if let Some(folded) = rules.relation(FOLDED)
-        && (rules.is_read(folded) || goals.relations(rules).contains(&folded))
-    {
-        give(Some(folded), folded_names(facts, texts));
-    }
-    for &(relation, line, column) in &program.divides {
-        give(Some(relation), nodes_before(facts, line, column));
-    }
     if let Some(switch) = shadows_switch(program) {
-        give(Some(switch), vec![texts.intern(SHADOWS.name)]);
+        give(Some(switch), vec![values.intern(SHADOWS.name)]);
     }
-    Database::new(program, tables, constants)
+    Database::new(program, tables, constants, values.clone())
 }
 
-/// The place is in the program's own file. A node of another file stands where it does in the order of ids.
-fn nodes_before(facts: &Facts, line: u32, column: u32) -> Vec<Value> {
-    let (mut before, mut has_passed) = (Vec::new(), false);
-    for (node, site) in facts.nodes() {
-        let is_before = if site.file != 0 && facts.file_of(node).is_some() {
-            !has_passed
-        } else {
-            let place = facts.place(node);
-            (place.line, place.column) < (line, column)
+impl Analysis {
+    /// Finds the nodes at the places that the rules name, and those before the places that they compare with.
+    pub(super) fn find_places(&mut self) {
+        let rules = self.rules.clone();
+        let program = &rules.program;
+        let is_place = |constant: &Constant| matches!(constant, Constant::Place { .. });
+        if program.divides.is_empty() && !program.constants.iter().any(is_place) {
+            return;
+        }
+        let find = |(constant, &value): (&Constant, &Value)| match *constant {
+            Constant::Place { line, column, column_type } => {
+                self.node_at(line, column, column_type).map_or(NOWHERE, Node::value)
+            }
+            _ => value,
         };
-        has_passed |= !is_before;
-        before.extend(is_before.then_some(node.value()));
+        let constants = program.constants.iter().zip(self.database.constants()).map(find).collect();
+        let divides: Vec<_> =
+            program.divides.iter().map(|&(id, line, column)| (id, self.nodes_before(line, column))).collect();
+        self.database.set_constants(program, constants);
+        for (relation, nodes) in divides {
+            self.database.set_facts(program, relation, nodes);
+        }
+        self.late = Arc::default();
     }
-    before
-}
 
-/// The rows of `folded`. They are made only for rules that read them, since rules cannot make texts.
-fn folded_names(facts: &Facts, texts: &mut Texts) -> Vec<Value> {
-    let mut names: Vec<Value> = facts.nodes().filter_map(|(_, site)| Some(site.name?.0)).collect();
-    names.extend(facts.rows(GLOBAL).map(|(name, _)| name.0));
-    names.extend(facts.rows(GARBLED).map(|(name,)| name.0));
-    names.sort_unstable();
-    names.dedup();
-    names.into_iter().flat_map(|name| [name, texts.intern(&facts.texts.text(name).to_lowercase())]).collect()
+    /// The place is in the program's own file. A node of another file stands where it does in the order of ids.
+    fn nodes_before(&self, line: u32, column: u32) -> Vec<Value> {
+        let (mut before, mut has_passed) = (Vec::new(), false);
+        let made = self.nodes().into_iter().map(|(node, _)| node).filter(|node| node.0 >= self.facts.node_count());
+        for node in (0..self.facts.node_count()).map(Node).chain(made) {
+            let site = self.site(node);
+            let is_before = if site.file != 0 && self.file_of(node).is_some() {
+                !has_passed
+            } else {
+                let place = self.facts.place_of(&site);
+                // A construct may be said to be further on than the parts of it that follow.
+                let start = self.facts.place_of(&self.facts.given_site(node));
+                has_passed |= (start.line, start.column) >= (line, column);
+                (place.line, place.column) < (line, column)
+            };
+            if is_before {
+                before.push(node.value());
+            }
+        }
+        before.dedup();
+        before
+    }
 }
 
 /// A rule set that was printed by release 0.1 and stored derives `shadows` only if it is given `wanted("shadows")`.

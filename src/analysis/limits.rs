@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use crate::datalog::{Runaway, VISITS_PER_TUPLE};
-use crate::facts::relations::EXTENDS;
-use crate::facts::{MAX_DEPTH, Scope};
+use crate::facts::relations::{ENCLOSES, EXTENDS, SCOPE_KIND};
+use crate::facts::{Kind, MAX_DEPTH, Scope, too_deep};
 
 impl Analysis {
     pub fn describe_runaway(&self, Runaway(rule): Runaway) -> String {
@@ -15,6 +15,50 @@ impl Analysis {
             "the rule `{name}` ran past the budget of {budget} tuples derived or {visits} visited; --max-tuples raises it"
         )
     }
+}
+
+/// For scopes that rules nest. The outermost scope of each kind is free, so that the limit is on what repeats.
+pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
+    let Some(encloses) = analysis.rules.relation(ENCLOSES).map(|id| analysis.table(id)) else { return Ok(()) };
+    if encloses.fact_count() == encloses.len() {
+        return Ok(());
+    }
+    let mut outer_of: FxHashMap<Scope, Scope> = FxHashMap::default();
+    for (outer, inner) in analysis.rows(ENCLOSES) {
+        if let Some(other) = outer_of.insert(inner, outer) {
+            let [inner, outer, other] = [inner, outer, other].map(|scope| analysis.place(scope));
+            return Err(format!(
+                "the rules put the scope at {inner} directly inside two others, at {other} and {outer}"
+            ));
+        }
+    }
+    // For each scope, how many around it repeat a kind, and the kinds that have been met, one bit each.
+    let mut depths: FxHashMap<Scope, (usize, u64)> = FxHashMap::default();
+    let mut bits: Vec<Kind> = Vec::new();
+    for (_, start) in analysis.rows(ENCLOSES) {
+        let (mut path, mut next) = (Vec::new(), Some(start));
+        while let Some(scope) = next.filter(|scope| !depths.contains_key(scope)) {
+            if path.len() > outer_of.len() {
+                return Err(format!("the rules put the scope at {} inside itself", analysis.place(scope)));
+            }
+            path.push(scope);
+            next = outer_of.get(&scope).copied();
+        }
+        let (mut depth, mut met) = next.map_or((0, 0), |known| depths[&known]);
+        for scope in path.into_iter().rev() {
+            let kind = analysis.rows_of(SCOPE_KIND, scope).next().map_or(Kind(0), |(_, kind)| kind);
+            if !bits.contains(&kind) {
+                bits.push(kind);
+            }
+            let bit = 1 << (bits.iter().position(|&other| other == kind).unwrap_or(0) % 64);
+            (depth, met) = (depth + usize::from(met & bit != 0), met | bit);
+            if depth >= MAX_DEPTH {
+                return Err(too_deep(&analysis.place(scope)));
+            }
+            depths.insert(scope, (depth, met));
+        }
+    }
+    Ok(())
 }
 
 /// Runs before any rule that walks the chains of `extends`.
@@ -34,7 +78,7 @@ pub fn check_inheritance(analysis: &Analysis) -> Result<(), String> {
         if known + path.len() > MAX_DEPTH {
             return Err(format!(
                 "classes inherit deeper than the limit of {MAX_DEPTH}, at line {}",
-                analysis.facts.place(start).line
+                analysis.place(start).line
             ));
         }
         depths.extend(path.into_iter().rev().zip(known + 1..));

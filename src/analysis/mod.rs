@@ -9,9 +9,11 @@ mod diagnostics;
 mod explanation;
 mod goals;
 mod inputs;
+mod late;
 mod limits;
 pub mod reference;
 mod rename;
+mod sites;
 mod spelling;
 mod story;
 mod symbols;
@@ -28,14 +30,15 @@ pub use explanation::{Explainer, Explanation, NearMisses};
 pub use goals::Goals;
 pub use rename::{Edits, check_linkage};
 use rustc_hash::FxHashMap;
+pub use sites::AnyNode;
 pub use story::Told;
 pub use symbols::{ScopeEntry, Symbol, SymbolTable};
 pub use words::{Words, counted};
 
-use crate::datalog::program::{ColumnType, Program, RelationId};
+use crate::datalog::program::{ColumnType, Layer, Program, Relation, RelationId};
 use crate::datalog::{Database, Prover, RuleCost, Table, Value};
 use crate::facts::relations::*;
-use crate::facts::{Facts, Handle, Id, Kind, Node, Row, Texts};
+use crate::facts::{Facts, Handle, Id, Kind, Node, Row};
 use crate::rules::RuleSet;
 
 /// Which uses a relation that poses a question, `explained` or `resembles`, has rows for.
@@ -54,8 +57,7 @@ pub struct Analysis {
     pub facts: Arc<Facts>,
     pub rules: Arc<RuleSet>,
     pub database: Database,
-    /// The facts' texts, and any others that the rules quote.
-    texts: Arc<Texts>,
+    late: Arc<late::Late>,
     lints: Arc<[String]>,
     nouns: OnceLock<Arc<FxHashMap<Kind, Kind>>>,
     explained: Posed,
@@ -68,14 +70,35 @@ pub const NOWHERE: Value = Value::MAX;
 impl Analysis {
     /// Fails with the reason if the program is past a limit.
     pub fn new(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Result<Self, String> {
-        let mut analysis = Self::unrun(facts.texts.clone(), facts, rules, lints, goals);
+        let facts = Self::woven(&facts, &rules, goals).unwrap_or(facts);
+        let mut analysis = Self::unrun(facts, rules, lints);
+        analysis.find_places();
         analysis.derive(goals)?;
         Ok(analysis)
     }
 
+    /// The same facts with their syntax, if they lack it and these rules or goals read it.
+    fn woven(facts: &Facts, rules: &RuleSet, goals: &Goals) -> Option<Arc<Facts>> {
+        let weave = facts.weave?;
+        let is_syntax = |&id: &RelationId| rules.program[id].layer == Layer::Syntax;
+        let is_asked = matches!(goals, Goals::Relations(_)) && goals.relations(rules).iter().any(is_syntax);
+        (is_asked || rules.reads_syntax()).then(|| Arc::new(weave(facts)))
+    }
+
+    /// This analysis, with the ids that it has [`Self::under`] other rules, so that the two can be compared.
+    pub fn comparable_with(&self, other: &RuleSet, goals: &Goals) -> Result<Self, String> {
+        match Self::woven(&self.facts, other, goals) {
+            Some(facts) => Self::new(facts, self.rules.clone(), &self.lints, goals),
+            None => Ok(self.clone()),
+        }
+    }
+
     /// Analyses the same facts under other rules, keeping each table that the change cannot affect.
     pub fn under(&self, rules: Arc<RuleSet>, goals: &Goals) -> Result<Self, String> {
-        let mut analysis = Self::unrun(self.texts.clone(), self.facts.clone(), rules, &self.lints, goals);
+        if let Some(facts) = Self::woven(&self.facts, &rules, goals) {
+            return Self::new(facts, rules, &self.lints, goals);
+        }
+        let mut analysis = Self::unrun(self.facts.clone(), rules, &self.lints);
         let rules = &analysis.rules;
         let changed = rules.changes_from(&self.rules);
         for id in rules.program.relation_ids() {
@@ -86,32 +109,31 @@ impl Analysis {
                 analysis.database.adopt(id, &self.database, old);
             }
         }
+        analysis.find_places();
         analysis.derive(goals)?;
         Ok(analysis)
     }
 
     /// What each rule costs, when the evaluator derives `goals` from the facts alone.
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
-        let mut fresh = Self::unrun(self.texts.clone(), self.facts.clone(), self.rules.clone(), &self.lints, goals);
+        let mut fresh = Self::unrun(self.facts.clone(), self.rules.clone(), &self.lints);
+        fresh.find_places();
         let questions =
             [self.rules.relation(EXPLAINED), self.rules.relation(RESEMBLES), self.rules.relation(VIEWPOINT)];
         for relation in questions.into_iter().flatten() {
             fresh.database.set_facts(self.program(), relation, self.database[relation].facts_only().cells().to_vec());
         }
-        let outcome = self.rules.profile(&mut fresh.database, &goals.relations(&self.rules), costs);
+        let outcome = self.rules.profile(&mut fresh.database, &self.facts, &goals.relations(&self.rules), costs);
         outcome.map_err(|runaway| self.describe_runaway(runaway))
     }
 
-    fn unrun(below: Arc<Texts>, facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Self {
-        let mut texts = Texts::over(below);
-        let database = inputs::database(&facts, &rules, lints, goals, &mut texts);
-        let (texts, lints) = (Arc::new(texts), lints.clone());
+    fn unrun(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>) -> Self {
         Self {
+            database: inputs::database(&facts, &rules, lints),
             facts,
             rules,
-            database,
-            texts,
-            lints,
+            late: Arc::default(),
+            lints: lints.clone(),
             nouns: OnceLock::new(),
             explained: Posed::NotAsked,
             resembles: Posed::NotAsked,
@@ -120,7 +142,7 @@ impl Analysis {
 
     pub fn derive(&mut self, goals: &Goals) -> Result<(), String> {
         let mut goals = goals.relations(&self.rules);
-        goals.extend(&self.rules.extended_facts);
+        goals.extend(self.rules.edited_facts());
         if self.explained == Posed::NotAsked && goals.iter().any(|&goal| self.rules.is_explanatory(goal)) {
             self.explain_every_use()?;
             // If a lint reads explanations, each `about` would otherwise derive those of every use again.
@@ -136,12 +158,20 @@ impl Analysis {
     }
 
     fn run(&mut self, goals: &[RelationId]) -> Result<(), String> {
-        let rules = self.rules.clone();
-        if let Some(extends) = rules.relation(EXTENDS) {
-            rules.derive(&mut self.database, &[extends]).map_err(|runaway| self.describe_runaway(runaway))?;
+        // A lookup costs as much as its depth, so these are looked at before any rule walks them.
+        if let Some(encloses) = self.rules.relation(ENCLOSES).filter(|&id| !self.database.is_complete(id)) {
+            self.complete(&[encloses])?;
+            limits::check_nesting(self)?;
+        }
+        if let Some(extends) = self.rules.relation(EXTENDS) {
+            self.complete(&[extends])?;
             limits::check_inheritance(self)?;
         }
-        rules.derive(&mut self.database, goals).map_err(|runaway| self.describe_runaway(runaway))
+        self.complete(goals)
+    }
+
+    fn complete(&mut self, goals: &[RelationId]) -> Result<(), String> {
+        self.rules.derive(&mut self.database, &self.facts, goals).map_err(|runaway| self.describe_runaway(runaway))
     }
 
     /// Replaces the facts of a relation that poses a question, such as which uses to explain.
@@ -164,14 +194,18 @@ impl Analysis {
     }
 
     pub fn text(&self, id: impl Id) -> &str {
-        self.texts.text(id.value())
+        self.facts.values.text(id.value())
     }
 
     /// # Panics
-    /// If no goal asked for the relation: its rows would pass for the true ones, and there would be too few.
+    /// If it is not a fact, and no goal asked for it: its rows would pass for the true ones, and there would be too few.
     pub fn table(&self, relation: RelationId) -> &Table {
-        assert!(self.database.is_complete(relation), "`{}` was read but not derived", self.program()[relation].name);
-        &self.database[relation]
+        if self.database.is_complete(relation) {
+            return &self.database[relation];
+        }
+        let Relation { name, layer, .. } = &self.program()[relation];
+        assert!(*layer < Layer::Derived, "`{name}` was read but not derived");
+        self.late_table(relation)
     }
 
     /// A relation that a user's stand-alone rules leave out has no rows.
@@ -205,8 +239,8 @@ impl Analysis {
     pub fn plain(&self, value: Value, column_type: ColumnType) -> String {
         match column_type {
             ColumnType::Number => value.to_string(),
-            _ if column_type.is_text() => self.texts.text(value).to_string(),
-            _ => self.facts.place(Node(value)).to_string(),
+            _ if column_type.is_text() => self.facts.values.text(value).to_string(),
+            _ => self.facts.place_of(&self.site_as(Node(value), column_type)).to_string(),
         }
     }
 }

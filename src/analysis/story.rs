@@ -65,14 +65,13 @@ impl Words<'_> {
                     if voice == Voice::Demand {
                         continue;
                     }
-                    // A step that passes an answer on unchanged, as moving out a scope does, is told before
+                    // A step that passes an answer on, or only turns it round, as moving out a scope does, is told before
                     // the step that finds the answer. Any other is told after its premises.
                     let passes_on = |premise: &Tuple| {
                         let (from, to) = (prover.values(*premise), prover.values(tuple));
-                        if Some(premise.relation) == rules.relation(PRECEDES) {
-                            return from.first() == to.last();
-                        }
-                        premise.relation == tuple.relation && from.last() == to.last()
+                        let has_same_values = from.len() == to.len() && from.iter().all(|value| to.contains(value));
+                        (premise.relation == tuple.relation && from.last() == to.last())
+                            || (has_same_values && from.first() == to.last() && from.last() == to.first())
                     };
                     let premises = inference.supports.iter().flatten().copied().rev();
                     tasks.extend(premises.clone().filter(passes_on).map(|premise| Task::Expand(premise, depth)));

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::goals::BORROWED;
 use super::{Analysis, Goals};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
-use crate::facts::{Decl, Node, Scope, Site};
+use crate::facts::{Decl, Kind, Node, Scope, Site};
 
 #[derive(Clone, Debug)]
 pub struct Symbol {
@@ -52,6 +53,8 @@ impl SymbolTable {
         let mut declarations: Vec<(Decl, Scope)> =
             analysis.rows(DECLARES).map(|(scope, _, decl)| (decl, scope)).collect();
         declarations.sort();
+        declarations.dedup_by_key(|(decl, _)| *decl);
+        let borrowed = analysis.program().built_in_relation(BORROWED).map(|id| analysis.table(id));
         for (decl, written_in) in declarations {
             if let Some(&position) = analysis
                 .rows_of(JOINS, decl)
@@ -65,7 +68,14 @@ impl SymbolTable {
             }
             // A symbol is listed in the outermost scope that binds it, which is not always where it is written.
             let is_listed = |scope: &Scope| table.scope_positions.contains_key(scope);
-            let binding = analysis.rows_with(BINDS, 3, decl).map(|(scope, ..)| scope).filter(is_listed).min();
+            let is_own =
+                |scope: &Scope| borrowed.is_none_or(|table| table.find(0b11, &[scope.0, decl.0]).next().is_none());
+            let binding = analysis
+                .rows_with(BINDS, 3, decl)
+                .map(|(scope, ..)| scope)
+                .filter(is_listed)
+                .filter(is_own)
+                .min_by_key(|&scope| analysis.order(scope));
             let opened = analysis.rows_of(OPENS, decl).map(|(_, scope)| scope).next();
             let Some(scope) = binding.or(Some(written_in).filter(is_listed)).or(opened.filter(is_listed)) else {
                 continue;
@@ -92,7 +102,8 @@ impl SymbolTable {
     fn add_scopes(&mut self, analysis: &Analysis) {
         let sorted = |scopes: &mut dyn Iterator<Item = Scope>| {
             let mut scopes: Vec<Scope> = scopes.collect();
-            scopes.sort_by_key(|&scope| std::cmp::Reverse(scope));
+            scopes.sort_by_key(|&scope| std::cmp::Reverse(analysis.order(scope)));
+            scopes.dedup();
             scopes
         };
         let mut roots = analysis
@@ -103,9 +114,9 @@ impl SymbolTable {
             sorted(&mut roots).into_iter().map(|scope| (scope, None)).collect();
         while let Some((scope, mut parent)) = pending.pop() {
             let mut inner = analysis.rows_of(ENCLOSES, scope).map(|(_, inner)| inner).peekable();
-            if !analysis.facts.site(scope).extent.range().is_empty()
+            if !analysis.site(scope).extent.range().is_empty()
                 || inner.peek().is_none()
-                || analysis.facts.site(scope).file == Site::ELSEWHERE
+                || analysis.site(scope).file == Site::ELSEWHERE
             {
                 self.scope_positions.insert(scope, self.scopes.len());
                 self.scopes.push(ScopeEntry {
@@ -132,7 +143,7 @@ impl SymbolTable {
 impl Analysis {
     /// The declaration that a name is, or means.
     pub fn meaning_of(&self, name: Node) -> Option<Decl> {
-        match self.facts.site(name).node_type {
+        match self.site(name).node_type {
             ColumnType::Decl => Some(Decl(name.0)),
             _ => self.binding(crate::facts::Use(name.0)).declaration(),
         }
@@ -140,32 +151,72 @@ impl Analysis {
 
     /// The innermost scope at an offset in the root file.
     pub fn scope_at(&self, offset: u32) -> Option<Scope> {
-        let end = self.facts.files.first()?.source.whole().end;
-        let is_around = |site: &Site| {
-            site.extent.contains(offset) || (offset == end && site.extent == self.facts.files[0].source.whole())
+        let whole = self.facts.files.first()?.source.whole();
+        let mut innermost = None;
+        for (scope, _) in self.rows(SCOPE_KIND) {
+            let Site { file, extent, .. } = self.site(scope);
+            if file == 0 && (extent.contains(offset) || (offset == whole.end && extent == whole)) {
+                innermost = innermost.max(Some((extent.start, self.order(scope), scope)));
+            }
+        }
+        let around = innermost.map(|(.., scope)| scope);
+        self.given_scope(offset, around).or(around)
+    }
+
+    /// The scope that the rules hand down to the text at an offset, if it is not plainly `around`. They may put a
+    /// part of a construct outside its scope, or the text after a declaration inside one.
+    fn given_scope(&self, offset: u32, around: Option<Scope>) -> Option<Scope> {
+        self.rules.relation(SCOPE_AT)?;
+        let node = self.node_before(offset)?;
+        let (_, scope) = self.rows_of(SCOPE_AT, node).next()?;
+        if self.facts.given_site(node).span.contains(offset) && self.facts.given_site(node).name.is_some() {
+            let is_word = |c: char| c.is_alphanumeric() || c == '_';
+            return self.facts.files[0].source.text[offset as usize..].starts_with(is_word).then_some(scope);
+        }
+        // Between tokens, it is a scope that has been opened within `around` and that the next node is still in.
+        let next =
+            (node.0 + 1..self.facts.node_count()).map(Node).find(|&next| self.facts.given_site(next).file == 0)?;
+        let (_, scope) = self.rows_of(SCOPE_AT, next).next()?;
+        let mut outwards =
+            std::iter::successors(Some(scope), |&inner| Some(self.rows_with(ENCLOSES, 1, inner).next()?.0));
+        (self.site(scope).extent.end <= offset && outwards.any(|outer| Some(outer) == around)).then_some(scope)
+    }
+
+    /// The last node that starts at or before an offset in the root file, or that a file imported by then has.
+    fn node_before(&self, offset: u32) -> Option<Node> {
+        let count = self.facts.forest.as_ref().filter(|_| self.rules.relation(SCOPE_AT).is_some());
+        let count = count.map_or(self.facts.node_count(), |forest| forest.len() as u32);
+        let is_after = |&node: &u32| {
+            let site = self.facts.given_site(Node(node));
+            site.file == 0 && site.span.start > offset
         };
-        self.facts
-            .nodes()
-            .rev()
-            .find(|(_, site)| site.node_type == ColumnType::Scope && site.file == 0 && is_around(site))
-            .map(|(node, _)| Scope(node.0))
+        let from = if self.rules.relation(SCOPE_AT).is_some() { 0 } else { self.scope_at(offset)?.0 + 1 };
+        Some(Node((from..count).find(is_after).unwrap_or(count).checked_sub(1)?))
+    }
+
+    /// This analysis, with `goal` derived from the point of view of an offset in the root file.
+    fn seen_from(&self, offset: u32, goal: &str) -> Result<Self, String> {
+        let mut analysis = self.clone();
+        analysis.pose(VIEWPOINT, self.scope_at(offset).zip(self.node_before(offset)));
+        analysis.derive(&Goals::of(&[goal]))?;
+        Ok(analysis)
     }
 
     /// What a name written at an offset in the root file could mean, by the rules in force.
     pub fn visible_at(&self, offset: u32) -> Result<Vec<Decl>, String> {
-        let Some(scope) = self.scope_at(offset) else { return Ok(Vec::new()) };
-        // The nodes of an imported file come before the next node of the root file.
-        let is_after = |(_, site): &(Node, &Site)| site.file == 0 && site.span.start > offset;
-        let next = self.facts.nodes().skip(scope.0 as usize + 1).find(is_after).or(self
-            .facts
-            .nodes()
-            .next_back()
-            .map(|(last, site)| (Node(last.0 + 1), site)));
-        let mut analysis = self.clone();
-        analysis.pose(VIEWPOINT, next.map(|(next, _)| (scope, Node(next.0 - 1))));
-        analysis.derive(&Goals::of(&[VISIBLE.name]))?;
-        let mut visible: Vec<Decl> = analysis.rows(VISIBLE).map(|(decl,)| decl).collect();
-        visible.sort();
+        let mut visible: Vec<Decl> = self.seen_from(offset, VISIBLE.name)?.rows(VISIBLE).map(|(decl,)| decl).collect();
+        visible.sort_by_key(|&decl| self.order(decl));
         Ok(visible)
+    }
+
+    /// What an editor offers for a name that starts at an offset in the root file.
+    pub fn completions_at(&self, offset: u32) -> Result<Vec<Decl>, String> {
+        let before = &self.facts.files.first().ok_or("facts have no text")?.source.text[..offset as usize];
+        let wanted = if before.ends_with('.') && !before.ends_with("..") { Kind::MEMBER } else { Kind::NAME };
+        let analysis = self.seen_from(offset, COMPLETION.name)?;
+        let mut offered: Vec<Decl> =
+            analysis.rows(COMPLETION).filter(|&(_, how)| how == wanted).map(|(decl, _)| decl).collect();
+        offered.sort_by_key(|&decl| self.order(decl));
+        Ok(offered)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Analysis, NOWHERE};
+use super::{Analysis, AnyNode, NOWHERE};
 use crate::datalog::Value;
 use crate::datalog::program::{Column, ColumnType, Piece, Template};
 use crate::facts::relations::*;
-use crate::facts::{Decl, Kind, Name, Node, Scope, Site};
+use crate::facts::{Decl, Kind, Name, Node, Site};
 use crate::source::{Span, printable};
 
 /// How many characters of an expression or name a sentence quotes.
@@ -73,71 +73,70 @@ impl Words<'_> {
             (ColumnType::Kind, "a") => with_article(self.analysis.noun(Kind(value))),
             _ if column_type.is_text() => format!("`{}`", printable(self.analysis.text(Name(value)))),
             _ if value == NOWHERE => "nothing".to_string(),
-            (ColumnType::Expr, "") => self.node(Node(value), "whole"),
-            _ => self.node(Node(value), form),
+            (ColumnType::Expr, "") => self.node_as(Node(value), column_type, "whole"),
+            _ => self.node_as(Node(value), column_type, form),
         }
     }
 
-    pub fn node(self, node: impl Into<Node>, form: &str) -> String {
-        let node = node.into();
-        let (analysis, site) = (self.analysis, self.site(node));
+    pub fn node<Which: AnyNode>(self, node: Which, form: &str) -> String {
+        self.node_as(node.into(), Which::TYPE, form)
+    }
+
+    fn node_as(self, node: Node, column_type: ColumnType, form: &str) -> String {
+        let (analysis, site) = (self.analysis, &self.analysis.site_as(node, column_type));
         let noun = analysis.noun(site.kind);
-        let name = || format!("`{}`", printable(analysis.facts.name(node)));
-        let source = |span: Span| match analysis.facts.file_of(node) {
-            Some(file) => quote(file.source.slice(span)),
-            None if site.name.is_some() => name(),
-            None => format!("the {noun} at {}", self.place(node)),
+        let text = site.name.map_or("", |name| analysis.text(name));
+        let name = || format!("`{}`", printable(text));
+        let source = |span: Span| match analysis.file_of(node) {
+            Some(file) if span.start < span.end || site.name.is_none() => quote(file.source.slice(span)),
+            _ if site.name.is_some() => name(),
+            _ => format!("the {noun} at {}", self.place(site)),
         };
+        // A node of the syntax alone has no name, unless it is a leaf, and is better known by its text.
+        let is_plain = site.node_type == ColumnType::Node && site.name.is_none();
         match (form, site.node_type) {
-            ("place", _) => self.place(node),
-            ("where", _) => self.relative_place(node),
+            ("place", _) => self.place(site),
+            ("where", _) => self.relative_place(node, site),
             ("kind", _) => noun.to_string(),
             ("a", _) => with_article(noun),
             ("whole", _) => source(site.extent),
             ("operator", _) => source(site.span),
             ("name", _) | (_, ColumnType::Use) if site.name.is_some() => name(),
-            ("short", _) => format!("{noun} {}", name()),
+            ("name", _) if is_plain => source(site.extent),
+            ("short", _) if !is_plain => format!("{noun} {}", name()),
+            ("short", _) => noun.to_string(),
             ("signature", _) => {
                 let parameters = analysis.detail(Decl(node.0)).and_then(|detail| detail.split(" -> ").next());
-                format!("`{}{}`", analysis.facts.name(node), parameters.unwrap_or_default())
+                format!("`{text}{}`", parameters.unwrap_or_default())
             }
-            (_, ColumnType::Scope) => self.scope(Scope(node.0)),
-            (_, ColumnType::Decl) if !analysis.facts.is_written(Decl(node.0)) => format!("the {noun} {}", name()),
+            (_, ColumnType::Scope) => self.scope(site),
+            (_, ColumnType::Decl) if site.span.start == site.span.end => format!("the {noun} {}", name()),
             (_, ColumnType::Expr) => source(site.extent),
-            _ if site.name.is_some() => format!("the {noun} {} at {}", name(), self.place(node)),
-            _ => format!("the {noun} at {}", self.place(node)),
+            _ if site.name.is_some() => format!("the {noun} {} at {}", name(), self.place(site)),
+            _ => format!("the {noun} at {}", self.place(site)),
         }
     }
 
-    fn site(&self, node: Node) -> &Site {
-        self.analysis.facts.site(node)
-    }
-
-    fn scope(self, scope: Scope) -> String {
-        let site = self.site(scope.into());
+    /// A noun that ends in "of" is that of a part of what has the name, as "body of" is.
+    fn scope(self, site: &Site) -> String {
         let noun = self.analysis.noun(site.kind);
-        let is_whole_file = self
-            .analysis
-            .facts
-            .file_of(scope)
-            .is_some_and(|file| site.extent == file.source.whole() && site.kind != Kind::BLOCK);
-        match site.name {
-            Some(_) if site.kind == Kind::BODY || noun.ends_with(" of") => {
-                format!("the {} of {}", noun.trim_end_matches(" of"), self.node(scope, "name"))
-            }
-            Some(_) => self.node(scope, "short"),
-            None if is_whole_file || (site.extent.range().is_empty() && site.file != Site::ELSEWHERE) => {
-                format!("the {noun}")
-            }
-            None => format!("the {} at {}", noun.trim_end_matches(" of"), self.place(scope.into())),
+        let file = self.analysis.facts.files.get(site.file as usize);
+        let is_whole_file = file.is_some_and(|file| site.extent == file.source.whole() && site.kind != Kind::BLOCK);
+        match site.name.map(|name| printable(self.analysis.text(name))) {
+            Some(name) if site.kind == Kind::BODY => format!("the {} of `{name}`", noun.trim_end_matches(" of")),
+            Some(name) if noun.ends_with(" of") => format!("the {noun} `{name}`"),
+            Some(name) => format!("{noun} `{name}`"),
+            None if is_whole_file || (site.extent.range().is_empty() && file.is_some()) => format!("the {noun}"),
+            None => format!("the {} at {}", noun.trim_end_matches(" of"), self.place(site)),
         }
     }
 
-    fn place(self, node: Node) -> String {
-        let place = self.analysis.facts.place(node);
+    fn place(self, site: &Site) -> String {
+        let facts = &self.analysis.facts;
+        let place = facts.place_of(site);
         let is_at_hand = match self.focus {
-            Some(focus) => self.analysis.facts.place(focus).file == place.file,
-            None => self.site(node).file == 0,
+            Some(focus) => facts.place_of(&facts.given_site(focus)).file == place.file,
+            None => site.file == 0,
         };
         if is_at_hand && place.line > 0 {
             format!("{}:{}", place.line, place.column)
@@ -146,13 +145,12 @@ impl Words<'_> {
         }
     }
 
-    fn relative_place(self, node: Node) -> String {
-        let is_below = |focus: &Node| {
-            self.site(*focus).node_type == ColumnType::Use
-                && self.site(*focus).file == self.site(node).file
-                && *focus < node
-        };
-        format!("{}{}", self.place(node), if self.focus.filter(is_below).is_some() { ", below this use" } else { "" })
+    fn relative_place(self, node: Node, site: &Site) -> String {
+        let is_below = self.focus.is_some_and(|focus| {
+            let own = self.analysis.site(focus);
+            own.node_type == ColumnType::Use && own.file == site.file && focus < node
+        });
+        format!("{}{}", self.place(site), if is_below { ", below this use" } else { "" })
     }
 
     /// A value as rules and `why` write it, with a node's name added.
@@ -162,7 +160,7 @@ impl Words<'_> {
             Some(number) if column_type == ColumnType::Number => number.to_string(),
             Some(text) if column_type.is_text() => format!("{:?}", self.analysis.text(Name(text))),
             Some(NOWHERE) => "?".to_string(),
-            Some(node) => self.place(Node(node)),
+            Some(node) => self.place(&self.analysis.site_as(Node(node), column_type)),
         }
     }
 }

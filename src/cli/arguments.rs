@@ -4,11 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::*;
-use crate::languages::{LANGUAGES, Settings, SourceType};
+use crate::datalog::program::nearest;
+use crate::language::{Language, Settings, SourceType};
+use crate::project::Config;
 use crate::rules::DEFAULT_BUDGET;
 
 const EXAMPLES: &str = "\
@@ -42,6 +44,8 @@ pub enum Command {
     Bindings(bindings::Arguments),
     /// Print the symbol table
     Symbols(symbols::Arguments),
+    /// Print the syntax facts of a file beside its text
+    Syntax(syntax::Arguments),
     /// Write relations, for other tools
     Dump(dump::Arguments),
     /// Print the answers to one rule body
@@ -59,9 +63,15 @@ pub enum Command {
     /// Write a page on which to explore a program's scopes
     Report(report::Arguments),
     /// Serve an editor, by the Language Server Protocol
-    Lsp(lsp::Arguments),
+    Lsp {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Check programs against the expectations in their comments
     Test(test::Arguments),
+    /// List the languages, or write a built-in one out as a folder to start from
+    Language(language::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -69,8 +79,12 @@ pub enum Command {
 #[derive(Args, Clone, Default)]
 pub struct Options {
     /// The language, which is otherwise taken from the extension. In a folder, picks that language's files
-    #[arg(long, global = true, value_parser = PossibleValuesParser::new(LANGUAGES.iter().map(|language| language.name)))]
+    #[arg(long, global = true, value_parser = LanguageName)]
     pub lang: Option<String>,
+
+    /// Load a language from a folder with a language.toml. Its grammar is native code, which is built once and then run
+    #[arg(long, global = true, value_name = "DIR")]
+    pub language: Vec<PathBuf>,
 
     /// JavaScript: how files are run [default: as Node decides]
     #[arg(long, global = true, hide_possible_values = true, value_name = "script|module|commonjs")]
@@ -111,23 +125,67 @@ pub struct Options {
     #[arg(long, global = true)]
     pub profile: bool,
 
+    /// Run every rule in the evaluator, even where ascent has compiled it, to compare the two
+    #[arg(long, global = true, hide_short_help = true)]
+    pub no_ascent: bool,
+
     /// How many programs to analyse at once [default: all cores]
     #[arg(long, short, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }
 
-impl Options {
-    pub fn settings(&self) -> Settings {
-        Settings {
-            source_type: self.source_type,
-            environments: self.env.clone(),
-            include_folders: self.include.clone(),
-            has_spare_core: self.jobs() > 1,
-        }
+/// Takes any name, since `--language` may bring it, but lets help and completions offer the built-in ones.
+#[derive(Clone)]
+struct LanguageName;
+
+impl TypedValueParser for LanguageName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, argument, value)
     }
 
-    pub fn edits_rules(&self) -> bool {
-        !self.rules.is_empty() || !self.without.is_empty() || self.only_rules.is_some()
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
+        Some(Box::new(Language::all().map(|language| PossibleValue::new(language.name()))))
+    }
+}
+
+impl Options {
+    pub fn chosen(&self) -> Result<Option<&'static Language>, String> {
+        let Some(name) = &self.lang else { return Ok(None) };
+        Language::named(name).map(Some).ok_or_else(|| {
+            let names: Vec<&str> = Language::all().map(Language::name).collect();
+            let advice = match nearest(name, names.iter().copied()) {
+                Some(other) => format!("did you mean `{other}`?"),
+                None => format!("there are {}, and --language loads another from a folder", names.join(", ")),
+            };
+            format!("there is no language named `{name}`; {advice}")
+        })
+    }
+
+    pub fn config(&self) -> Result<Config, String> {
+        Ok(Config {
+            chosen: self.chosen()?,
+            settings: Settings {
+                source_type: self.source_type,
+                environments: self.env.clone(),
+                include_folders: self.include.clone(),
+                has_spare_core: self.jobs() > 1,
+            },
+            lints: self.warn.clone(),
+            rules: self.rules.clone(),
+            only_rules: self.only_rules.clone(),
+            without: self.without.clone(),
+            budget: self.max_tuples.unwrap_or(DEFAULT_BUDGET),
+            uses_ascent: !self.no_ascent,
+            jobs: self.jobs(),
+            profiles: self.profile,
+        })
     }
 
     pub fn jobs(&self) -> usize {

@@ -7,16 +7,15 @@ use clap::{Args, ValueEnum};
 
 use super::arguments::Options;
 use super::console::Console;
-use super::inputs::Unread;
 use super::printed::{Piece, Printed};
 use super::session::{Program, Session};
 use super::{Outcome, Verdict};
 use crate::analysis::{Diagnostic, Explainer, Goals, Severity};
 use crate::facts::Use;
-use crate::languages::Language;
 use crate::output::diagnostics::{self, Draft};
 use crate::output::summary::{self, Summary, View};
 use crate::output::{Style, json, sarif};
+use crate::project::inputs::Unread;
 
 /// How many of a program's missing names get near misses and suggestions. `--explain` gives the rest.
 const MAX_HINTED: usize = 100;
@@ -119,14 +118,14 @@ fn for_machines(explainer: &Explainer, diagnostic: &Diagnostic, arguments: &Argu
 
 fn human(program: &Program, diagnostics: &[Diagnostic], style: Style) -> Result<Vec<Piece>, String> {
     let analysis = &program.analysis;
-    let groups = Language::named(program.language).is_some_and(|language| language.groups_missing_names);
+    let groups = analysis.rules.language.is_some_and(|language| language.manifest.groups_missing_names);
     let mut first_of_name: HashMap<&str, usize> = HashMap::new();
     let mut shown: Vec<(&Diagnostic, Option<Use>, usize)> = Vec::new();
     for diagnostic in diagnostics {
         let failed = Explainer::failed_use(analysis, diagnostic);
         let grouped = failed.filter(|_| groups && diagnostic.code == "missing-declaration");
         match grouped
-            .map(|id| *first_of_name.entry(analysis.facts.name(id)).or_insert(shown.len()))
+            .map(|id| *first_of_name.entry(analysis.name(id)).or_insert(shown.len()))
             .and_then(|first| shown.get_mut(first))
         {
             Some((.., others)) => *others += 1,
@@ -162,7 +161,7 @@ fn summarise(session: &Session, format: Format, console: &mut Console) -> Outcom
             console.record(verdict);
             for view in views {
                 if has_imports {
-                    let identity = session.workspace.files.identity(&view.path);
+                    let identity = session.project.workspace.files.identity(&view.path);
                     summary.add_shared(view, identity);
                 } else {
                     summary.add(view);

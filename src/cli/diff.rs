@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
 use super::printed::Printed;
-use super::rulebook::Rulebook;
 use super::session::{Program, Session};
+use super::{Outcome, remarks};
 use crate::analysis::{Changes, Goals};
 use crate::output::Style;
 use crate::output::changes::{self, Change, Totals};
+use crate::project::Config;
+use crate::project::rulebook::Rulebook;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,11 +41,13 @@ pub fn compare(
     format: TextOrJson,
     style: Style,
 ) -> Result<(Program, Difference), String> {
-    let analysis = before.analysis.under(rulebook.rules_for(before.language), &Goals::answers())?;
-    let found = Changes::between(&before.analysis, &analysis);
+    let rules = rulebook.rules_for(before.language);
+    let earlier = before.analysis.comparable_with(&rules, &Goals::answers())?;
+    let analysis = earlier.under(rules, &Goals::answers())?;
+    let found = Changes::between(&earlier, &analysis);
     let lines = match format {
-        TextOrJson::Json => changes::json_lines(&analysis, &found),
-        TextOrJson::Human => changes::human(&analysis, &found, style),
+        TextOrJson::Json => changes::json_lines(&earlier, &analysis, &found),
+        TextOrJson::Human => changes::human(&earlier, &analysis, &found, style),
     };
     let lines = Change::of_each(&found).zip(lines).collect();
     Ok((Program { analysis, ..*before }, Difference { lines, may_repeat: before.has_imports() }))
@@ -64,20 +67,18 @@ impl Difference {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    if !options.edits_rules() && arguments.base.is_empty() {
+    if !options.config()?.edits_rules() && arguments.base.is_empty() {
         return Err("say what to change, with --rules, --without or --only-rules".to_string().into());
     }
     let mut session = Session::open(&arguments.paths, options)?;
     // A lint that only the edited rules have is not a mistake in the others.
-    let base = Options {
-        rules: arguments.base.clone(),
-        without: Vec::new(),
-        only_rules: None,
-        warn: Vec::new(),
-        ..options.clone()
-    };
-    let edited = std::mem::replace(&mut session.rulebook, Rulebook::new(&base, &[], &session.languages)?);
-    console.notes(&session.rulebook.notes);
+    let (rules, config) = (arguments.base.clone(), session.project.config.clone());
+    let base = Config { rules, without: Vec::new(), only_rules: None, lints: Vec::new(), ..config };
+    let base = Rulebook::new(&base, &[], &session.project.languages)?;
+    let mut notes = remarks::on_rules(&base);
+    notes.retain(|note| !session.notes.contains(note));
+    console.notes(&notes);
+    let edited = std::mem::replace(&mut session.project.pipeline.rulebook, base);
     let style = console.style;
     let (mut printed, mut totals) = (Printed::default(), Totals::default());
     let work = |program: Program| Ok(compare(&program, &edited, arguments.format, style)?.1);

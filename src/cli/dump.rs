@@ -10,7 +10,7 @@ use super::destination::{Destination, Extent, Shape};
 use super::session::{Program, Session};
 use super::{Outcome, Verdict};
 use crate::analysis::{Analysis, Goals};
-use crate::datalog::program::{ColumnType, Relation, RelationId, nearest};
+use crate::datalog::program::{ColumnType, Layer, Relation, RelationId, nearest};
 use crate::output::answers::sorted_rows;
 use crate::output::dump::tables::{self, Cell, CellType, Rows, TableSchema};
 use crate::output::dump::{Format, text};
@@ -25,13 +25,17 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Dump only these relations [default: all, apart from those behind explanations]
+    /// Dump only these relations [default: all, apart from the syntax and those behind explanations]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     relation: Vec<String>,
 
     /// Also dump the relations behind explanations, such as `searched` and `rejected`, for every use
     #[arg(long, conflicts_with = "relation")]
     explanations: bool,
+
+    /// Also dump the syntax relations
+    #[arg(long, conflicts_with = "relation")]
+    syntax: bool,
 
     /// The SQLite file, or the folder for a file per table. Without it, one relation goes to standard output
     #[arg(long, short, value_name = "PATH")]
@@ -44,7 +48,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let session = Session::open(&arguments.paths, options)?;
-    let sets: Vec<_> = session.languages.iter().map(|language| session.rulebook.rules_for(language)).collect();
+    let sets: Vec<_> =
+        session.project.languages.iter().map(|language| session.rulebook().rules_for(language)).collect();
     let relations = choose(&sets, arguments)?;
     let schemas = tables::schemas(&relations)?;
     let goals = Goals::Relations(relations.iter().map(|relation| relation.name.clone()).collect());
@@ -74,7 +79,14 @@ fn choose<'a>(sets: &'a [Arc<RuleSet>], arguments: &Arguments) -> Result<Vec<&'a
         }
         if arguments.relation.is_empty() {
             let explanatory = if arguments.explanations { Vec::new() } else { set.needing_explained() };
-            chosen.extend(program.declared_relations().filter(|id| !unasked.contains(id) && !explanatory.contains(id)));
+            let is_wanted = |id: &RelationId| !unasked.contains(id) && !explanatory.contains(id);
+            let lowest = if arguments.syntax { Layer::Syntax } else { Layer::Fact };
+            chosen.extend(
+                program
+                    .declared_relations()
+                    .filter(is_wanted)
+                    .filter(|&id| program[id].layer >= lowest && program[id].layer != Layer::Lowering),
+            );
         }
         relations.extend(chosen.into_iter().map(|id| &program[id]));
     }
@@ -104,8 +116,8 @@ fn write(
     let mut rows = Rows::start(schemas, &mut *sink).map_err(failed)?;
     let identify = |program: Program| {
         let facts = &program.analysis.facts;
-        let root = facts.files.first().map(|file| file.source.path.as_path()).or(session.options.facts.as_deref());
-        Ok((tables::program_id(facts, &session.workspace.files.identity(root.unwrap_or(output))), program))
+        let root = facts.files.first().map(|file| file.source.path.as_path()).or(session.stored.as_deref());
+        Ok((tables::program_id(facts, &session.project.workspace.files.identity(root.unwrap_or(output))), program))
     };
     // Two paths to one file would give the same ids.
     let mut written = HashSet::new();

@@ -108,19 +108,19 @@ fn choose<'a>(
     let source = facts.files.first().map(|file| &*file.source);
     let is_in_root = |file: u32| file == 0 || source.is_none();
     let Some(line) = line else {
-        let uses = analysis.uses().into_iter().filter(|&id| is_in_root(facts.site(id).file)).collect();
+        let uses = analysis.uses().into_iter().filter(|&id| is_in_root(analysis.site(id).file)).collect();
         return Ok(Subjects { uses, declarations: Vec::new(), diagnostics: diagnostics.iter().collect() });
     };
     Position { line: Some(line), column }.check(analysis)?;
     let line_span = source.map(|source| source.line(line));
-    let is_name = |&(node, site): &(Node, &crate::facts::Site)| {
+    let is_name = |&(node, site): &(Node, crate::facts::Site)| {
         matches!(site.node_type, ColumnType::Use | ColumnType::Decl)
             && is_in_root(site.file)
             && site.span.start < site.span.end
-            && line_span.map_or_else(|| facts.place(node).line == line, |span| span.contains(site.span.start))
+            && line_span.map_or_else(|| analysis.place(node).line == line, |span| span.contains(site.span.start))
     };
-    let mut names: Vec<Node> = facts.nodes().filter(is_name).map(|(node, _)| node).collect();
-    names.sort_by_key(|&node| facts.site(node).span);
+    let mut names: Vec<Node> = analysis.nodes().into_iter().filter(is_name).map(|(node, _)| node).collect();
+    names.sort_by_key(|&node| analysis.site(node).span);
     let mut on_line: Vec<&Diagnostic> = diagnostics
         .iter()
         .filter(|diagnostic| is_in_root(diagnostic.labels[0].file) && diagnostic.place.line == line)
@@ -128,12 +128,15 @@ fn choose<'a>(
     let nearby: Vec<String> = names
         .iter()
         .take(8)
-        .map(|&node| format!("`{}` at {line}:{}", facts.name(node), facts.place(node).column))
+        .map(|&node| format!("`{}` at {line}:{}", analysis.name(node), analysis.place(node).column))
         .collect();
     if let Some(column) = column {
         let offset = source.map(|source| source.offset(line, column));
         names.retain(|&node| {
-            offset.map_or_else(|| facts.place(node).column == column, |offset| facts.site(node).span.contains(offset))
+            offset.map_or_else(
+                || analysis.place(node).column == column,
+                |offset| analysis.site(node).span.contains(offset),
+            )
         });
         let covers =
             |diagnostic: &Diagnostic| offset.is_some_and(|offset| diagnostic.anchor(analysis).contains(offset));
@@ -154,7 +157,7 @@ fn choose<'a>(
         });
     }
     let (uses, declarations): (Vec<Node>, Vec<Node>) =
-        names.into_iter().partition(|&node| facts.site(node).node_type == ColumnType::Use);
+        names.into_iter().partition(|&node| analysis.site(node).node_type == ColumnType::Use);
     Ok(Subjects {
         uses: uses.into_iter().map(|node| Use(node.0)).collect(),
         declarations: declarations.into_iter().map(|node| Decl(node.0)).collect(),
@@ -176,13 +179,8 @@ fn print_for_people(
         console.print(std::mem::replace(&mut gap, "\n")).and_then(|()| console.print(&text))
     };
     if position.line.is_none() {
-        let width = subjects
-            .uses
-            .iter()
-            .map(|&id| analysis.facts.name(id).chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(MAX_NAME_WIDTH);
+        let width =
+            subjects.uses.iter().map(|&id| analysis.name(id).chars().count()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
         let count = |severity| subjects.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
         let name = analysis.facts.files.first().map_or("the facts", |file| &file.source.name);
         let warnings = Some(count(Severity::Warning))
@@ -257,13 +255,13 @@ fn print_json(analysis: &Analysis, subjects: &Subjects, position: Position, cons
     let explainer = analysis.explainer();
     for &decl in &subjects.declarations {
         let places =
-            |handle| analysis.rows_of(handle, decl).map(|(_, other): (Decl, Decl)| analysis.facts.place(other)).min();
-        let mut object = json!(analysis.facts.place(decl));
-        object["name"] = analysis.facts.name(decl).into();
+            |handle| analysis.rows_of(handle, decl).map(|(_, other): (Decl, Decl)| analysis.place(other)).min();
+        let mut object = json!(analysis.place(decl));
+        object["name"] = analysis.name(decl).into();
         object["namespace"] = analysis.namespace(decl).into();
         object["status"] = "declaration".into();
         (object["declaration"], object["shadows"], object["repeats"]) =
-            (json!(analysis.facts.place(decl)), json!(places(SHADOWS)), json!(places(DUPLICATE)));
+            (json!(analysis.place(decl)), json!(places(SHADOWS)), json!(places(DUPLICATE)));
         let lines = explainer
             .about_declaration(decl)
             .last()

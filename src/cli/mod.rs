@@ -1,4 +1,4 @@
-//! The command line: the only layer that reads files, writes to the terminal, or starts threads.
+//! The command line: the commands, their options, and the only layer that writes to the terminal or to files.
 
 mod arguments;
 mod bindings;
@@ -7,27 +7,22 @@ mod console;
 mod decafc;
 mod destination;
 mod diff;
-mod disk;
 mod dump;
 mod explain;
 mod facts;
-mod inputs;
-mod lsp;
+mod language;
 mod memory;
-mod parallel;
 mod printed;
-mod profile;
 mod prompt;
 mod query;
 mod remarks;
 mod repl;
 mod report;
-mod roots;
-mod rulebook;
 mod rules;
 mod seal;
 mod session;
 mod symbols;
+mod syntax;
 mod test;
 
 use std::io;
@@ -40,7 +35,9 @@ use console::Console;
 pub use decafc::decafc;
 pub use memory::Allocator;
 
+use crate::language::{Language, LoadError};
 use crate::output::rule_error;
+use crate::project::disk::Disk;
 use crate::rules::BadRules;
 
 /// The exit status of a command that ran to its end.
@@ -72,6 +69,15 @@ impl From<String> for Stop {
 impl From<BadRules> for Stop {
     fn from(rules: BadRules) -> Self {
         Self::Rules(rules)
+    }
+}
+
+impl From<LoadError> for Stop {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Unreadable(reason) => Self::Because(reason),
+            LoadError::Mistake(rules) => Self::Rules(rules),
+        }
     }
 }
 
@@ -115,8 +121,15 @@ fn finish(run: impl FnOnce(&mut Console) -> Outcome) -> ExitCode {
 
 /// Runs the `resolve` command.
 pub fn resolve() -> ExitCode {
-    let Arguments { command, options, check } = Arguments::parse();
-    finish(|console| match command {
+    let arguments = Arguments::parse();
+    finish(|console| {
+        Language::load_all(&arguments.options.language, &Disk)?;
+        perform(arguments, console)
+    })
+}
+
+fn perform(Arguments { command, options, check }: Arguments, console: &mut Console) -> Outcome {
+    match command {
         Some(_) if check.explain.is_some() || !check.paths.is_empty() => {
             Err("a command cannot follow --explain or a path".to_string().into())
         }
@@ -133,7 +146,12 @@ pub fn resolve() -> ExitCode {
         Some(Command::Diff(arguments)) => diff::run(&arguments, &options, console),
         Some(Command::Repl(arguments)) => repl::run(&arguments, &options, console),
         Some(Command::Report(arguments)) => report::run(&arguments, &options, console),
-        Some(Command::Lsp(_)) => lsp::run(&options),
+        Some(Command::Syntax(arguments)) => syntax::run(&arguments, &options, console),
+        Some(Command::Language(arguments)) => language::run(&arguments, console),
+        Some(Command::Lsp { .. }) => {
+            let was_shut_down = crate::lsp::serve(options.config()?, console::tell)?;
+            Ok(if was_shut_down { Verdict::Clean } else { Verdict::Errors })
+        }
         Some(Command::Test(arguments)) => test::run(&arguments, &options, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -141,5 +159,5 @@ pub fn resolve() -> ExitCode {
             console.print(&String::from_utf8_lossy(&script))?;
             Ok(Verdict::Clean)
         }
-    })
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
 use super::printed::Printed;
-use super::rulebook::{self, Rulebook};
+use super::remarks;
 use super::session::{Program, Session};
 use super::{Outcome, Verdict};
 use crate::analysis::{Analysis, Goals, NOWHERE};
@@ -15,6 +15,7 @@ use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, Constant, RuleFile};
 use crate::facts::Node;
 use crate::output::{Style, answers};
+use crate::project::rulebook::Rulebook;
 use crate::rules::RuleSet;
 
 /// A worker finds up to this many answers itself. More are left to be found as they are printed.
@@ -89,7 +90,7 @@ impl Query {
         for (language, refusal) in refusals {
             console.note(&format!("note: the query does not apply to {language}: {}", refusal.first().message));
         }
-        console.notes(&rulebook::warnings(&Vec::from_iter(sets.values().map(|set| &set.program))));
+        console.notes(&remarks::on_programs(&Vec::from_iter(sets.values().map(|set| &set.program))));
         Ok(Self { sets, header, goals: Goals::Relations(reads) })
     }
 
@@ -196,9 +197,8 @@ impl Printer {
 
 /// What makes an answer the same in another program. A row with no place may rightly come from each of several.
 fn shared_key(analysis: &Analysis, types: &[ColumnType], row: &[Value]) -> Option<String> {
-    let is_imported = |(&value, column_type): (&Value, &ColumnType)| {
-        column_type.is_node() && analysis.facts.site(Node(value)).file != 0
-    };
+    let is_imported =
+        |(&value, column_type): (&Value, &ColumnType)| column_type.is_node() && analysis.site(Node(value)).file != 0;
     if !row.iter().zip(types).any(is_imported) {
         return None;
     }
@@ -212,7 +212,7 @@ pub fn without_file(body: &str, file: &str) -> String {
 
 pub fn query(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let session = Session::open(&arguments.paths, options)?;
-    let query = Query::new(&arguments.body, &session.rulebook, &session.languages_present(), console)?;
+    let query = Query::new(&arguments.body, session.rulebook(), &session.project.languages_present(), console)?;
     let mut header = (arguments.format == TextOrJson::Human).then_some(query.header.as_str());
     let mut printer = Printer::new(arguments.format, !session.has_one_program());
     let work = |program: Program| query.answers(&program);
@@ -233,7 +233,7 @@ pub fn why(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         .files
         .first()
         .map_or(arguments.body.clone(), |file| without_file(&arguments.body, &file.source.name));
-    let query = Query::new(&body, &session.rulebook, &[program.language], console)?;
+    let query = Query::new(&body, session.rulebook(), &[program.language], console)?;
     console.print(&query.why(&program, arguments.format, console.style)?)?;
     Ok(Verdict::Clean)
 }

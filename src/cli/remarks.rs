@@ -1,19 +1,24 @@
 //! What a run says beside its results, so that silence means that everything was read and is right.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Verdict;
-use super::console::Console;
-use super::inputs::{Reason, Unread};
+use super::console::{self, Console};
 use super::printed::Printed;
 use crate::analysis::{Analysis, counted};
+use crate::datalog::program::Program;
+use crate::language::Language;
+use crate::output::rule_error;
+use crate::project::Rulebook;
+use crate::project::inputs::{Reason, Unread};
 use crate::source::Place;
 
 #[derive(Default)]
 pub struct Remarks {
     pub unread: Vec<Unread>,
-    /// The files whose dialect was guessed.
-    guessed: Vec<String>,
+    /// The files whose dialect was guessed, by its title.
+    guessed: BTreeMap<&'static str, Vec<String>>,
     told: Printed,
 }
 
@@ -27,8 +32,9 @@ impl Remarks {
         self.unread.push(unread);
     }
 
-    pub fn add_guess(&mut self, path: &Path) {
-        self.guessed.push(path.display().to_string());
+    pub fn add_guess(&mut self, language: &'static Language, path: &Path) {
+        let title = language.manifest.title.as_deref().unwrap_or(language.name());
+        self.guessed.entry(title).or_default().push(path.display().to_string());
     }
 
     /// Several programs may have the same thing to say.
@@ -41,14 +47,19 @@ impl Remarks {
     }
 
     pub fn conclude(&self, console: &mut Console) {
-        if !self.guessed.is_empty() {
-            console.note(&format!(
-                "note: read as Stanford Decaf (--lang chooses the dialect): {}",
-                self.guessed.join(", ")
-            ));
+        for (title, paths) in &self.guessed {
+            console.note(&format!("note: read as {title} (--lang chooses the dialect): {}", paths.join(", ")));
         }
         console.notes(&Unread::notes(&self.unread));
     }
+}
+
+pub fn on_rules(rulebook: &Rulebook) -> Vec<String> {
+    rule_error::remarks(rulebook, console::error_style())
+}
+
+pub fn on_programs(programs: &[&Program]) -> Vec<String> {
+    rule_error::warnings(programs, console::error_style())
 }
 
 /// A line for each file that has syntax errors.

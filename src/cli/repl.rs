@@ -8,13 +8,15 @@ use super::console::Console;
 use super::printed::Printed;
 use super::prompt::Prompt;
 use super::query::{self, Printer, Query};
-use super::rulebook::{self, Rulebook};
 use super::session::{Program, Session};
-use super::{Outcome, Stop, Verdict, check, diff, explain, parallel};
+use super::{Outcome, Stop, Verdict, check, diff, explain};
 use crate::analysis::{Goals, counted};
 use crate::datalog::program::RuleFile;
 use crate::output::changes::Totals;
 use crate::output::{self, diagnostics};
+use crate::project::Config;
+use crate::project::parallel;
+use crate::project::rulebook::{self, Rulebook};
 
 const HELP: &str = "\
 BODY                           answer a query, such as: shadows(inner, outer)
@@ -44,7 +46,7 @@ enum Edit {
 }
 
 struct Repl {
-    options: Options,
+    config: Config,
     languages: Vec<&'static str>,
     rulebook: Rulebook,
     edits: Vec<Edit>,
@@ -52,7 +54,7 @@ struct Repl {
 }
 
 fn is_rule(entry: &str) -> bool {
-    entry.contains("<--") || ["relation ", "//", "#!["].iter().any(|start| entry.starts_with(start))
+    entry.contains("<--") || ["relation ", "//", "#![", "#["].iter().any(|start| entry.starts_with(start))
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
@@ -66,10 +68,15 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         return Ok(Verdict::Incomplete);
     }
     console.note(&format!("{} in memory; :help lists the commands", counted(programs.len(), "program")));
-    let mut languages = session.languages.clone();
+    let mut languages = session.project.languages.clone();
     languages.retain(|&language| programs.iter().any(|program| program.language == language));
-    let mut repl =
-        Repl { options: options.clone(), languages, rulebook: session.rulebook, edits: Vec::new(), programs };
+    let mut repl = Repl {
+        config: session.project.config,
+        languages,
+        rulebook: session.project.pipeline.rulebook,
+        edits: Vec::new(),
+        programs,
+    };
     let mut prompt = Prompt::new()?;
     loop {
         prompt.complete_from(repl.words());
@@ -96,7 +103,7 @@ impl Repl {
     fn words(&self) -> Vec<String> {
         let mut words: Vec<String> =
             HELP.split([' ', ',', '\n']).filter(|word| word.starts_with(':')).map(str::to_string).collect();
-        words.extend(crate::rules::variants().map(|(name, _)| name.to_string()));
+        words.extend(crate::language::variants().map(|(name, _)| name.to_string()));
         for rules in self.languages.iter().map(|language| self.rulebook.rules_for(language)) {
             words.extend(rules.program.relations.iter().map(|relation| relation.name.clone()));
             words.extend(rules.program.rules.iter().map(|rule| rule.name.clone()));
@@ -136,13 +143,14 @@ impl Repl {
             Edit::Typed(file) => Ok(file.clone()),
         };
         let rulebook =
-            Rulebook::new(&self.options, &edits.iter().map(read).collect::<Outcome<Vec<_>>>()?, &self.languages)?;
-        for note in rulebook.notes.iter().filter(|note| !self.rulebook.notes.contains(note)) {
+            Rulebook::new(&self.config, &edits.iter().map(read).collect::<Result<Vec<_>, _>>()?, &self.languages)?;
+        let told = super::remarks::on_rules(&self.rulebook);
+        for note in super::remarks::on_rules(&rulebook).iter().filter(|note| !told.contains(note)) {
             console.note(note);
         }
         let (style, mut comparisons) = (console.style, Vec::new());
         let compare = |program: &Program| diff::compare(program, &rulebook, TextOrJson::Human, style);
-        parallel::map_in_order(&self.programs, self.options.jobs(), compare, |comparison| {
+        parallel::map_in_order(&self.programs, self.config.jobs, compare, |comparison| {
             comparison.map(|comparison| comparisons.push(comparison))
         })?;
         let (mut printed, mut totals) = (Printed::default(), Totals::default());
@@ -152,7 +160,7 @@ impl Repl {
             programs.push(program);
         }
         console.print(&(totals.line() + "\n"))?;
-        if self.options.profile {
+        if self.config.profiles {
             console.note(&format!("answered in {:.1} ms", started.elapsed().as_secs_f64() * 1e3));
         }
         console.flush()?;
@@ -165,7 +173,7 @@ impl Repl {
         console.print(&query.header)?;
         let mut printer = Printer::new(TextOrJson::Human, self.programs.len() > 1);
         let work = |program: &Program| query.answers(program);
-        parallel::map_in_order(&self.programs, self.options.jobs(), work, |answers| printer.print(answers?, console))?;
+        parallel::map_in_order(&self.programs, self.config.jobs, work, |answers| printer.print(answers?, console))?;
         printer.finish(console);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `resolve report`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::arguments::Options;
 use super::console::Console;
@@ -8,13 +9,13 @@ use super::destination::{Destination, Extent, Shape};
 use super::session::Session;
 use super::{Outcome, Verdict};
 use crate::analysis::Goals;
-use crate::languages::Language;
 use crate::output::report;
+use crate::source::normalise;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The program; `-` is standard input
-    file: PathBuf,
+    /// The program; `-` is standard input. With --facts, which of a dump's programs to show
+    file: Option<PathBuf>,
 
     /// Where to write the page [default: standard output]
     #[arg(long, short, value_name = "PAGE.html")]
@@ -26,10 +27,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let session = Session::open(std::slice::from_ref(&arguments.file), options)?;
-    let Some(program) = session.only_program(&Goals::symbols(), console)? else { return Ok(Verdict::Incomplete) };
-    let language = Language::named(program.language).ok_or("a report needs source text".to_string())?;
-    let page = report::render(&program.analysis, language)?;
+    let mut session = Session::open(if options.facts.is_some() { &[] } else { arguments.file.as_slice() }, options)?;
+    if let (Some(dump), Some(file)) = (&options.facts, &arguments.file) {
+        let is_root = |root: &str| normalise(Path::new(root)) == normalise(file);
+        session.project.retain_stored(|facts| facts.root_path().is_some_and(|root| is_root(&root)));
+        if session.project.program_count() == 0 {
+            return Err(format!("no program in {} starts from {}", dump.display(), file.display()).into());
+        }
+    }
+    if options.facts.is_some() && session.project.program_count() > 1 {
+        let count = session.project.program_count();
+        return Err(format!("a page shows one program, and these facts have {count}; name the file of one").into());
+    }
+    let Some(mut program) = session.only_program(&Goals::symbols(), console)? else { return Ok(Verdict::Incomplete) };
+    if options.facts.is_some() {
+        let facts = &program.analysis.facts;
+        // A dump may have come from anyone, so only a file that the user names is put on the page.
+        let original = arguments.file.as_deref().and_then(|path| session.project.workspace.files.read(path).ok());
+        let facts = Arc::new(facts.with_text(original));
+        program = session.project.pipeline.derive(program.language, facts, &Goals::symbols())?;
+    }
+    let page = report::render(&program.analysis, program.language)?;
     match arguments.output.as_deref().filter(|path| *path != Path::new("-")) {
         None => console.print(&page)?,
         Some(path) => {

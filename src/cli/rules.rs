@@ -2,10 +2,10 @@
 
 use super::arguments::Options;
 use super::console::Console;
-use super::rulebook::Rulebook;
 use super::{Outcome, Verdict};
-use crate::languages::{LANGUAGES, Language};
+use crate::language::Language;
 use crate::output;
+use crate::project::rulebook::Rulebook;
 use crate::rules::CORE;
 
 #[derive(clap::Args)]
@@ -20,12 +20,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let mut languages = vec![options.lang.as_deref().and_then(Language::named).map_or(CORE, |language| language.name)];
-    languages.extend(LANGUAGES.iter().filter(|_| arguments.all).map(|language| language.name));
-    let rulebook = Rulebook::new(options, &[], &languages)?;
+    let config = options.config()?;
+    // With one language loaded, its rules are surely the ones that are wanted.
+    let mut loaded = Language::all().filter(|language| !language.is_built_in && !arguments.all);
+    let chosen = config.chosen.or(loaded.next().filter(|_| loaded.next().is_none()));
+    let mut languages = vec![chosen.map_or(CORE, Language::name)];
+    languages.extend(Language::all().filter(|_| arguments.all).map(Language::name));
+    let rulebook = Rulebook::new(&config, &[], &languages)?;
     let sets: Vec<_> = languages.iter().map(|language| rulebook.rules_for(language)).collect();
     let programs: Vec<_> = languages.into_iter().zip(sets.iter().map(|set| &set.program)).collect();
-    console.notes(&rulebook.notes);
+    console.notes(&super::remarks::on_rules(&rulebook));
     let text =
         if arguments.list { output::rules::reference(&programs) } else { output::rules::editable(programs[0].1) };
     console.print(&text)?;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Value;
-use super::program::{Premise, Program, RelationId, Rule, Term};
+use super::functions::Fuel;
+use super::program::{Layer, Premise, Program, RelationId, Rule, Term};
 use super::storage::Version;
 use super::table::Table;
+use super::{VISITS_PER_TUPLE, Value, Values, context, shape};
 
 /// Cloning shares the tables, so asking a further question of a database costs only its answer.
 #[derive(Clone, Debug)]
@@ -13,11 +14,12 @@ pub struct Database {
     tables: Vec<Arc<Table>>,
     constants: Arc<[Value]>,
     complete: Vec<bool>,
+    pub values: Arc<Values>,
 }
 
 impl Database {
     /// Starts from a table of facts for each relation, and a value for each of the program's constants.
-    pub fn new(program: &Program, mut tables: Vec<Arc<Table>>, constants: Arc<[Value]>) -> Self {
+    pub fn new(program: &Program, mut tables: Vec<Arc<Table>>, constants: Arc<[Value]>, values: Arc<Values>) -> Self {
         let mut stated = vec![Vec::new(); tables.len()];
         for row in &program.rows {
             stated[row.relation.0].extend(row.terms.iter().filter_map(|term| match term {
@@ -28,8 +30,9 @@ impl Database {
         for (table, mut cells) in tables.iter_mut().zip(stated).filter(|(_, cells)| !cells.is_empty()) {
             Arc::make_mut(table).add_facts(&mut cells);
         }
-        let complete = program.relations.iter().map(|relation| relation.rules.is_empty()).collect();
-        Self { tables, constants, complete }
+        let relations = program.relations.iter();
+        let complete = relations.map(|relation| relation.rules.is_empty() && relation.layer != Layer::Syntax).collect();
+        Self { tables, constants, complete, values }
     }
 
     pub fn constants(&self) -> &[Value] {
@@ -38,12 +41,46 @@ impl Database {
 
     /// Replaces a relation's facts, and forgets all that was derived from them.
     pub fn set_facts(&mut self, program: &Program, relation: RelationId, cells: Vec<Value>) {
-        let stale = program.dependents(relation);
         self.tables[relation.0] = Arc::new(Table::of_facts(program[relation].columns.len(), cells));
+        self.forget(program, &program.dependents(relation));
+    }
+
+    /// Gives the constants other values, and forgets all that was derived with those that change.
+    pub fn set_constants(&mut self, program: &Program, constants: Arc<[Value]>) {
+        let mut stale = vec![false; program.relations.len()];
+        for rule in &program.rules {
+            let mut mentioned = rule.body.iter().flat_map(Premise::constants);
+            stale[rule.head.relation.0] |= mentioned.any(|id| constants[id.0] != self.constants[id.0]);
+        }
+        program.mark_dependents(&mut stale);
+        self.constants = constants;
+        self.forget(program, &stale);
+    }
+
+    fn forget(&mut self, program: &Program, stale: &[bool]) {
         for id in program.relation_ids().filter(|&id| stale[id.0] && !program[id].rules.is_empty()) {
             self.tables[id.0] = Arc::new(self[id].facts_only());
             self.complete[id.0] = false;
         }
+    }
+
+    /// Gives a relation that is about to be completed the facts that were not made until something read them.
+    pub fn supply(&mut self, relation: RelationId, table: Arc<Table>) {
+        self.tables[relation.0] = table;
+    }
+
+    /// Derives an inherited attribute in one pass, if it can, and says whether it did.
+    pub fn hand_down(&mut self, program: &Program, attribute: RelationId) -> bool {
+        let (Some(given), Some(tree)) = (program[attribute].given, program.built_in_relation(Program::TREE)) else {
+            return false;
+        };
+        if self[attribute].len() == 0
+            && let Some(table) = shape::hand_down(&self[given], &self[tree])
+        {
+            self.tables[attribute.0] = Arc::new(table);
+            return true;
+        }
+        false
     }
 
     /// Takes over a finished table from a database in which the relation has the same rules and inputs.
@@ -52,6 +89,10 @@ impl Database {
             self.tables[relation.0] = other.tables[theirs.0].clone();
             self.complete[relation.0] = true;
         }
+    }
+
+    pub fn shared(&self, relation: RelationId) -> Arc<Table> {
+        self.tables[relation.0].clone()
     }
 
     pub fn is_complete(&self, relation: RelationId) -> bool {
@@ -127,17 +168,24 @@ impl Database {
         self[relation].len() - before
     }
 
-    /// Lends some of the tables to a compiled stratum.
-    pub fn lend(&mut self, relations: &[usize], run: fn(&mut [Version])) {
+    /// Lends the tables of `relations` to a compiled stratum, and says whether it kept within the budget.
+    /// If it did not, nothing is derived.
+    pub fn lend(&mut self, program: &Program, relations: &[RelationId], run: fn(&mut [Version]), budget: u64) -> bool {
+        let stratum = relations.iter().map(|&id| program[id].stratum).max();
+        let is_derived = |id: RelationId| Some(program[id].stratum) == stratum;
+        let input = |&id: &RelationId| if is_derived(id) { None } else { Some(self.tables[id.0].clone()) };
+        let inputs = relations.iter().map(input).collect();
         // The tables are moved and not shared, so that they can grow in place.
         let gap = Arc::new(Table::of_facts(1, Vec::new()));
-        let take = |&relation: &usize| Version::of(std::mem::replace(&mut self.tables[relation], gap.clone()));
+        let take = |id: &RelationId| Version::of(std::mem::replace(&mut self.tables[id.0], gap.clone()), budget);
         let mut versions: Vec<Version> = relations.iter().map(take).collect();
-        run(&mut versions);
-        relations
-            .iter()
-            .zip(&mut versions)
-            .for_each(|(&relation, version)| self.tables[relation] = version.take_table());
+        let fuel = Fuel(budget.saturating_mul(VISITS_PER_TUPLE));
+        let has_finished = context::within(self.values.clone(), inputs, fuel, || run(&mut versions));
+        for (&id, version) in relations.iter().zip(&mut versions) {
+            let table = version.take_table();
+            self.tables[id.0] = if has_finished || !is_derived(id) { table } else { Arc::new(table.facts_only()) };
+        }
+        has_finished
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::functions::Fuel;
 use super::join::{self, Join, Operation};
 use super::program::*;
 use super::{Database, Value};
@@ -59,13 +60,15 @@ impl Evaluator {
         })
     }
 
-    /// Derives `goals`. `costs`, if it is not empty, has an entry for each rule.
+    /// Derives `goals`. `costs`, if it is not empty, has an entry for each rule. Each stratum is first offered to
+    /// `elsewhere`, which says whether it has run it.
     pub fn run(
         &self,
         program: &Program,
         database: &mut Database,
         goals: &[RelationId],
         costs: &mut [RuleCost],
+        mut elsewhere: impl FnMut(&mut Database, usize) -> bool,
     ) -> Result<(), Runaway> {
         let mut run = Run {
             program,
@@ -77,6 +80,9 @@ impl Evaluator {
         };
         let mut fresh = vec![0..0; program.relations.len()];
         database.complete(program, goals, |database, stratum| {
+            if elsewhere(database, stratum) {
+                return Ok(());
+            }
             let stratum = &program.strata[stratum];
             for round in 0.. {
                 for &id in &stratum.rules {
@@ -141,12 +147,12 @@ impl Run<'_> {
             .for_each(|(slot, register)| *slot = register);
         let (derived, room) = (&mut self.derived, (self.tuples_left as usize).saturating_mul(arity));
         let mut join = Join::new(database, &mut self.registers, &self.windows);
-        join.fuel = self.fuel;
+        join.fuel = Fuel(self.fuel);
         let outcome = join.run(&variant.operations, &mut |join| {
             derived.extend(head[..arity].iter().map(|&register| join.registers[register]));
             if derived.len() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        self.fuel = join.fuel;
+        self.fuel = join.fuel.0;
         if outcome.is_break() {
             return Err(Runaway(id));
         }

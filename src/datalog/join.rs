@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use super::functions::{self, Fuel};
 use super::program::plan::{self, Columns, Variables};
 use super::program::*;
 use super::table::Table;
@@ -37,12 +38,21 @@ enum Action {
     },
     Absent(Lookup),
     Compare(usize, Comparison, usize),
+    Test(bool, Function, Vec<usize>),
+    Compute(Output, Function, Vec<usize>),
     Aggregate {
+        output: Output,
         lookup: Lookup,
         aggregator: Aggregator,
-        result: usize,
-        is_bound: bool,
+        argument: Option<usize>,
     },
+}
+
+/// The register that a result goes to or, if it has a value by then, must equal.
+#[derive(Clone, Copy, Debug)]
+struct Output {
+    register: usize,
+    is_bound: bool,
 }
 
 #[derive(Debug)]
@@ -62,6 +72,11 @@ pub fn compile(rule: &Rule, steps: Vec<plan::Step>) -> Vec<Operation> {
             .filter_map(|&term| register(term))
             .collect(),
     };
+    let operand = |term: &Term| register(*term).expect("the checker lets `_` stand only in an atom");
+    let output = |result: VariableId, bound: Variables| Output {
+        register: result.0,
+        is_bound: plan::is_bound(Term::Variable(result), bound),
+    };
     let action = |plan::Step { premise, bound }: plan::Step| match &rule.body[premise] {
         Premise::Holds(atom) => {
             let (mut binds, mut repeats) = (Vec::new(), Vec::new());
@@ -74,14 +89,19 @@ pub fn compile(rule: &Rule, steps: Vec<plan::Step>) -> Vec<Operation> {
             Action::Match { lookup: lookup(atom, bound), binds, repeats }
         }
         Premise::Absent(atom) => Action::Absent(lookup(atom, bound)),
-        Premise::Compare(left, comparison, right) => {
-            let operand = |term: &Term| register(*term).expect("the checker refuses to compare `_`");
-            Action::Compare(operand(left), *comparison, operand(right))
+        Premise::Compare(left, comparison, right) => Action::Compare(operand(left), *comparison, operand(right)),
+        Premise::Test(outcome, function, terms) => {
+            Action::Test(*outcome, *function, terms.iter().map(operand).collect())
         }
-        Premise::Aggregate(result, aggregator, atom) => {
-            let is_bound = plan::is_bound(Term::Variable(*result), bound);
-            Action::Aggregate { lookup: lookup(atom, bound), aggregator: *aggregator, result: result.0, is_bound }
+        Premise::Compute(result, function, terms) => {
+            Action::Compute(output(*result, bound), *function, terms.iter().map(operand).collect())
         }
+        Premise::Aggregate(Aggregate { result, aggregator, argument, atom }) => Action::Aggregate {
+            output: output(*result, bound),
+            lookup: lookup(atom, bound),
+            aggregator: *aggregator,
+            argument: argument.as_ref().map(operand),
+        },
     };
     steps.into_iter().map(|step| Operation { step, action: action(step) }).collect()
 }
@@ -93,13 +113,13 @@ pub struct Join<'a> {
     windows: &'a [Range<u32>],
     /// For each premise, the row that it matched, or that won its `min` or `max`.
     pub rows: [u32; MAX_PREMISES],
-    /// How many more rows may be visited. The join stops when it runs out.
-    pub fuel: u64,
+    /// The join stops when it runs out.
+    pub fuel: Fuel,
 }
 
 impl<'a> Join<'a> {
     pub fn new(database: &'a Database, registers: &'a mut [Value], windows: &'a [Range<u32>]) -> Self {
-        Self { database, registers, windows, rows: [0; MAX_PREMISES], fuel: u64::MAX }
+        Self { database, registers, windows, rows: [0; MAX_PREMISES], fuel: Fuel::UNLIMITED }
     }
 
     /// Calls `found` for each way to satisfy `operations`.
@@ -130,34 +150,56 @@ impl<'a> Join<'a> {
             }
             Action::Absent(lookup) => self.look_up(lookup, premise).1.next().is_none(),
             Action::Compare(left, comparison, right) => comparison.holds(self.registers[*left], self.registers[*right]),
-            Action::Aggregate { lookup, aggregator, result, is_bound } => {
-                let (table, rows) = self.look_up(lookup, premise);
-                let mut visited = 0;
-                let rows = rows.inspect(|_| visited += 1).filter(|&row| aggregator.admits(table.row(row)));
-                let outcome = match *aggregator {
-                    Aggregator::Count => Some((rows.count() as Value, 0)),
-                    Aggregator::Min { column, .. } => rows.map(|row| (table.row(row)[column], row)).min(),
-                    Aggregator::Max { column, .. } => rows.map(|row| (table.row(row)[column], row)).max(),
-                };
-                self.spend(visited)?;
-                let outcome = outcome.filter(|(value, _)| !is_bound || self.registers[*result] == *value);
-                outcome.map(|outcome| (self.registers[*result], self.rows[premise]) = outcome).is_some()
+            Action::Test(outcome, function, arguments) => self.apply(*function, arguments)? == Some((*outcome).into()),
+            Action::Compute(output, function, arguments) => {
+                self.apply(*function, arguments)?.is_some_and(|result| self.accept(*output, result))
+            }
+            Action::Aggregate { output, lookup, aggregator, argument } => {
+                let (key, argument) = (self.key(lookup), argument.map_or(0, |register| self.registers[register]));
+                let (group, values) = ((lookup.columns, &key[..lookup.key.len()]), &self.database.values);
+                let found =
+                    self.database[lookup.relation].aggregate(group, *aggregator, argument, values, &mut self.fuel);
+                self.spend(1)?;
+                found.is_some_and(|(result, row)| {
+                    self.rows[premise] = row;
+                    self.accept(*output, result)
+                })
             }
         };
         if passes { self.run(rest, found) } else { ControlFlow::Continue(()) }
     }
 
+    fn apply(&mut self, function: Function, registers: &[usize]) -> ControlFlow<(), Option<Value>> {
+        let arguments: Vec<Value> = registers.iter().map(|&register| self.registers[register]).collect();
+        let result = functions::apply(function, &arguments, &self.database.values, &mut self.fuel);
+        self.spend(1)?;
+        ControlFlow::Continue(result)
+    }
+
+    fn accept(&mut self, Output { register, is_bound }: Output, result: Value) -> bool {
+        if !is_bound {
+            self.registers[register] = result;
+        }
+        self.registers[register] == result
+    }
+
     #[inline(always)]
     fn spend(&mut self, rows: u64) -> ControlFlow<()> {
-        self.fuel = self.fuel.saturating_sub(rows);
-        if self.fuel == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.fuel.spend(rows).is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    #[inline(always)]
+    fn key(&self, lookup: &Lookup) -> [Value; MAX_COLUMNS] {
+        let mut key = [0; MAX_COLUMNS];
+        for (value, &register) in key.iter_mut().zip(&lookup.key) {
+            *value = self.registers[register];
+        }
+        key
     }
 
     #[inline(always)]
     fn look_up(&self, lookup: &Lookup, premise: usize) -> (&'a Table, super::table::Matches<'a>) {
-        let mut key = [0; MAX_COLUMNS];
-        key.iter_mut().zip(&lookup.key).for_each(|(value, &register)| *value = self.registers[register]);
-        let table = &self.database[lookup.relation];
+        let (table, key) = (&self.database[lookup.relation], self.key(lookup));
         (table, table.matches(self.windows[premise].clone(), lookup.columns, &key[..lookup.key.len()]))
     }
 }

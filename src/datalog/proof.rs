@@ -45,6 +45,8 @@ type Plan = Rc<[Operation]>;
 pub struct Prover<'a> {
     pub program: &'a Program,
     pub database: &'a Database,
+    /// Whether proofs go on below the facts, through lowering and down to the syntax.
+    reaches_syntax: bool,
     registers: RefCell<Vec<Value>>,
     plans: RefCell<FxHashMap<(RuleId, Variables), Plan>>,
     steps: RefCell<FxHashMap<Tuple, Rc<Inference>>>,
@@ -53,7 +55,25 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(program: &'a Program, database: &'a Database) -> Self {
         let registers = RefCell::new(join::registers(database));
-        Self { program, database, registers, plans: RefCell::default(), steps: RefCell::default() }
+        Self {
+            program,
+            database,
+            reaches_syntax: false,
+            registers,
+            plans: RefCell::default(),
+            steps: RefCell::default(),
+        }
+    }
+
+    pub fn down_to_syntax(self) -> Self {
+        Self { reaches_syntax: true, ..self }
+    }
+
+    /// The rules that a proof may cite for a relation. What a user adds to the facts is always worth telling.
+    pub fn rules_for(&self, relation: RelationId) -> impl Iterator<Item = RuleId> {
+        let (program, is_open) = (self.program, self.reaches_syntax || self.program[relation].layer == Layer::Derived);
+        let rules = program[relation].rules.iter().copied();
+        rules.filter(move |&id| is_open || program.origin(program[id].span) == Origin::Added)
     }
 
     pub fn values(&self, tuple: Tuple) -> &'a [Value] {
@@ -90,11 +110,14 @@ impl<'a> Prover<'a> {
     pub fn inferences(&self, tuple: Tuple) -> impl Iterator<Item = Inference> {
         let time = self.database[tuple.relation].time_of(tuple.row);
         let pattern: Vec<Option<Value>> = self.values(tuple).iter().copied().map(Some).collect();
-        self.program[tuple.relation].rules.iter().filter_map(move |&id| {
+        self.rules_for(tuple.relation).filter_map(move |id| {
             let (rule, time) = (&self.program[id], time?);
             let bound = self.bind_head(rule, &pattern)?;
             let mut windows: Vec<Range<u32>> = join::whole_windows(self.database, rule).collect();
-            for premise in self.program.recursive_premises(rule) {
+            // An attribute is handed down all at once, and the tree itself keeps its proofs from going round.
+            let recursive =
+                if self.program.is_implied(rule) { Vec::new() } else { self.program.recursive_premises(rule) };
+            for premise in recursive {
                 windows[premise].end = self.database[rule.body[premise].atom()?.relation].count_older_than(time);
             }
             if join::is_hopeless(rule, &windows) {
@@ -107,8 +130,8 @@ impl<'a> Prover<'a> {
                     let variables = &join.registers[..rule.variables.len()];
                     if best.as_ref().is_none_or(|best| *variables < *best.variables) {
                         let support = |(premise, &row): (&Premise, &u32)| match premise {
-                            Premise::Holds(atom)
-                            | Premise::Aggregate(_, Aggregator::Min { .. } | Aggregator::Max { .. }, atom) => {
+                            Premise::Holds(atom) => Some(Tuple { relation: atom.relation, row }),
+                            Premise::Aggregate(Aggregate { aggregator, atom, .. }) if aggregator.fold.picks_a_row() => {
                                 Some(Tuple { relation: atom.relation, row })
                             }
                             _ => None,
@@ -127,7 +150,7 @@ impl<'a> Prover<'a> {
 
     /// For each rule whose head fits an absent tuple, the first premise that no choice of values gets past.
     pub fn failures(&self, relation: RelationId, pattern: &[Option<Value>]) -> Vec<Failure> {
-        let failure = |&id: &RuleId| {
+        let failure = |id: RuleId| {
             let rule = &self.program[id];
             let bound = self.bind_head(rule, pattern)?;
             let operations = self.plan(id, bound);
@@ -154,7 +177,7 @@ impl<'a> Prover<'a> {
                     .collect(),
             })
         };
-        self.program[relation].rules.iter().filter_map(failure).collect()
+        self.rules_for(relation).filter_map(failure).collect()
     }
 
     /// Sets the head's variables from a pattern, and returns which they are; `None` if it does not fit.

@@ -22,11 +22,14 @@ pub struct Version {
     table: Option<Arc<Table>>,
     window: Range<u32>,
     derived: Vec<Value>,
+    /// How many cells it may derive. Past that the stratum ends early, and says so through its context.
+    room: usize,
 }
 
 impl Version {
-    pub fn of(table: Arc<Table>) -> Self {
-        Self { window: 0..table.len(), table: Some(table), derived: Vec::new() }
+    pub fn of(table: Arc<Table>, budget: u64) -> Self {
+        let room = usize::try_from(budget).unwrap_or(usize::MAX).saturating_mul(table.arity());
+        Self { window: 0..table.len(), table: Some(table), derived: Vec::new(), room }
     }
 
     pub fn take_table(&mut self) -> Arc<Table> {
@@ -45,18 +48,27 @@ impl RelIndexMerge for Version {
     }
 
     #[inline(never)]
-    fn init(_: &mut Self, delta: &mut Self, total: &mut Self) {
+    fn init(new: &mut Self, delta: &mut Self, total: &mut Self) {
         total.table = delta.table.clone();
+        (new.room, total.room) = (delta.room, delta.room);
     }
 
     #[inline(never)]
     fn merge_delta_to_total_new_to_delta(new: &mut Self, delta: &mut Self, total: &mut Self) {
         total.window.end = delta.window.end;
         delta.window.start = delta.window.end;
-        if let Some(table) = total.table.as_mut().filter(|_| !new.derived.is_empty()) {
+        if new.derived.len() > new.room {
+            super::context::exhaust();
+            (new.derived, new.room) = (Vec::new(), 0);
+        }
+        if !new.derived.is_empty()
+            && let Some(table) = &mut total.table
+        {
             // With one owner the table grows in place.
             delta.table = None;
+            let before = table.cells().len();
             Arc::make_mut(table).add_derived(&mut new.derived);
+            new.room -= table.cells().len() - before;
             delta.window.end = table.len();
             delta.table = Some(table.clone());
         }
@@ -220,7 +232,9 @@ impl<Key: Tuple> RelFullIndexWrite for Writer<'_, Key, ()> {
 
     #[inline]
     fn insert_if_not_present(&mut self, row: &Key, _: ()) -> bool {
-        row.with_values(|row| self.0.derived.extend_from_slice(row));
+        if self.0.derived.len() <= self.0.room {
+            row.with_values(|row| self.0.derived.extend_from_slice(row));
+        }
         true
     }
 }
@@ -260,10 +274,6 @@ impl<Row> NoRows<Row> {
 
 pub fn exists(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
     rows.next().into_iter()
-}
-
-pub fn count(rows: impl Iterator<Item = ()>) -> [Value; 1] {
-    [rows.count() as Value]
 }
 
 // The five macros that ascent looks for in a module named by `#![ds(..)]`.

@@ -8,6 +8,7 @@ use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashSet;
 
+use super::functions::Fuel;
 use super::join::{self, Join, Operation};
 use super::program::plan::{self, Variables};
 use super::program::*;
@@ -112,14 +113,14 @@ impl<'a, Order: Fn(ColumnType, Value, Value) -> Ordering> Stream<'a, Order> {
             }
             let mut row = vec![0; head.len()];
             let mut join = Join::new(self.database, &mut self.registers, &windows);
-            join.fuel = self.fuel;
+            join.fuel = Fuel(self.fuel);
             let outcome = join.run(operations, &mut |join| {
                 for (cell, &register) in row.iter_mut().zip(&head) {
                     *cell = join.registers[register];
                 }
                 visit(&row)
             });
-            self.fuel = join.fuel;
+            self.fuel = join.fuel.0;
             if outcome.is_break() {
                 return if self.fuel == 0 { Err(Runaway(id)) } else { Ok(()) };
             }

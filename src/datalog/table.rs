@@ -7,8 +7,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Value;
+use super::aggregate::Groups;
 use super::index::{Index, NO_ROW};
 use super::program::plan::Columns;
+use super::shape::Shape;
 
 /// When a row was derived. A row's premises are always older than it, which keeps proofs well-founded.
 pub type Time = u64;
@@ -23,6 +25,8 @@ pub struct Table {
     /// The first row and the time of each batch of derived rows. The rows before them are facts.
     batches: Vec<(u32, Time)>,
     indexes: OnceLock<Box<IndexList>>,
+    pub(super) shape: Shape,
+    pub(super) groups: Groups,
 }
 
 /// A list that can grow behind a shared reference.
@@ -35,7 +39,22 @@ struct IndexList {
 impl Table {
     /// A table of facts, which must be distinct.
     pub fn of_facts(arity: usize, cells: Vec<Value>) -> Self {
-        Self { arity, length: (cells.len() / arity) as u32, cells, batches: Vec::new(), indexes: OnceLock::new() }
+        let (length, shape, groups) = ((cells.len() / arity) as u32, Shape::Plain, Groups::default());
+        Self { arity, length, cells, batches: Vec::new(), indexes: OnceLock::new(), shape, groups }
+    }
+
+    /// The rows must have that shape.
+    pub fn shaped(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// The same rows, as derived at this moment and not as facts.
+    pub fn derived_now(self) -> Self {
+        Self { batches: vec![(0, CLOCK.fetch_add(1, Ordering::Relaxed))], ..self }
+    }
+
+    pub fn arity(&self) -> usize {
+        self.arity
     }
 
     /// Adds facts that may repeat, to a table with nothing derived.
@@ -47,6 +66,7 @@ impl Table {
     /// Moves the rows in `cells` into the table, apart from those that it has.
     pub fn add_derived(&mut self, cells: &mut Vec<Value>) {
         let all_columns = (1 << self.arity) - 1;
+        (self.shape, self.groups) = Default::default();
         self.index(all_columns);
         if self.cells.is_empty() {
             std::mem::swap(&mut self.cells, cells);
@@ -130,6 +150,9 @@ impl Table {
 
     /// How many rows share a key in these columns, on average.
     pub fn rows_per_key(&self, columns: Columns) -> f64 {
+        if !matches!(self.shape, Shape::Plain | Shape::TopDown) && columns & 0b101 != 0 {
+            return 1.0;
+        }
         let keys = if columns == 0 { 1 } else { self.index(columns).keys.max(1) };
         f64::from(self.length) / keys as f64
     }
@@ -139,6 +162,11 @@ impl Table {
     pub fn matches(&self, window: Range<u32>, columns: Columns, key: &[Value]) -> Matches<'_> {
         if columns == 0 || window.is_empty() {
             return Matches::Scan(window);
+        }
+        if window == (0..self.length)
+            && let Some(rows) = self.shape.find(self, columns, key)
+        {
+            return rows;
         }
         let index = self.index(columns);
         let mut row = index.find(&self.cells, self.arity, key);
@@ -153,11 +181,28 @@ impl Table {
     }
 }
 
-/// Row numbers: a scan gives them oldest first, and a key newest first.
+/// Row numbers: an index gives them newest first, and all else oldest first.
 #[derive(Clone)]
 pub enum Matches<'a> {
     Scan(Range<u32>),
-    Chain { earlier: &'a [u32], row: u32, first: u32 },
+    Chain {
+        earlier: &'a [u32],
+        row: u32,
+        first: u32,
+    },
+    Listed(std::slice::Iter<'a, u32>),
+    /// The children of one node in a [`Shape::Tree`], or those of them in one field.
+    Children {
+        cells: &'a [Value],
+        sizes: &'a [u32],
+        row: u32,
+        end: u32,
+        field: Option<Value>,
+    },
+}
+
+impl Matches<'_> {
+    pub const NONE: Self = Self::Scan(0..0);
 }
 
 impl Iterator for Matches<'_> {
@@ -169,6 +214,16 @@ impl Iterator for Matches<'_> {
             Self::Scan(rows) => rows.next(),
             Self::Chain { row, first, .. } if *row == NO_ROW || *row < *first => None,
             Self::Chain { earlier, row, .. } => Some(std::mem::replace(row, earlier[*row as usize])),
+            Self::Listed(rows) => rows.next().copied(),
+            Self::Children { cells, sizes, row, end, field } => {
+                while *row < *end {
+                    let child = std::mem::replace(row, *row + sizes[*row as usize + 1]);
+                    if field.is_none_or(|field| cells[child as usize * 3 + 1] == field) {
+                        return Some(child);
+                    }
+                }
+                None
+            }
         }
     }
 }

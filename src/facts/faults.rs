@@ -11,7 +11,8 @@ pub const LEXER: &str = "lexer";
 pub const PARSER: &str = "parser";
 
 impl Recorder {
-    /// Gives each syntax error a node, in its place in the order of the text. No id is still good afterwards.
+    /// Gives each syntax error a node: after those of a forest, or else in its place among those that a walk recorded,
+    /// whose ids then change.
     pub(super) fn record_faults(&mut self) {
         let mut faults = std::mem::take(&mut self.faults);
         if faults.iter().all(|(errors, damage)| errors.is_empty() && damage.spans().is_empty()) {
@@ -20,6 +21,12 @@ impl Recorder {
         for (errors, _) in &mut faults {
             errors.sort_by_key(|error| error.span.start);
             errors.reverse();
+        }
+        if let Some(forest) = &self.forest {
+            for (positions, file) in forest.trees.runs() {
+                let is_damaged = |&position: &usize| faults[file].1.covers(forest.entries()[position].span.start);
+                self.cells[SYNTAX_DAMAGED.slot].extend(positions.filter(is_damaged).map(|position| position as Value));
+            }
         }
         let (mut numbers, mut damaged, mut placed) = (Vec::new(), Vec::new(), Vec::new());
         for site in std::mem::take(&mut self.sites) {
@@ -39,7 +46,11 @@ impl Recorder {
                 placed.push((self.error_node(file as u32, &error), error));
             }
         }
-        self.renumber(&numbers);
+        if self.forest.is_none() {
+            for (cells, (_, columns)) in self.cells.iter_mut().zip(RELATIONS) {
+                super::renumber(cells, columns, &numbers);
+            }
+        }
         for node in damaged {
             self.add(DAMAGED, (node,));
         }
@@ -62,15 +73,5 @@ impl Recorder {
         let (span, kind) = (error.span, Kind::SYNTAX_ERROR);
         self.sites.push(Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind, name: None });
         self.last_node()
-    }
-
-    fn renumber(&mut self, numbers: &[Value]) {
-        for (cells, (_, columns)) in self.cells.iter_mut().zip(RELATIONS) {
-            for (cell, column) in cells.iter_mut().zip(columns.iter().cycle()) {
-                if column.is_node() {
-                    *cell = numbers[*cell as usize];
-                }
-            }
-        }
     }
 }

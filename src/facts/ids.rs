@@ -3,8 +3,11 @@
 use std::marker::PhantomData;
 
 use crate::datalog::Value;
+use crate::datalog::program::ColumnType;
 
 pub trait Id: Copy {
+    const TYPE: ColumnType;
+
     fn value(self) -> Value;
     fn from_value(value: Value) -> Self;
 }
@@ -16,6 +19,8 @@ macro_rules! ids {
         pub struct $name(pub Value);
 
         impl Id for $name {
+            const TYPE: ColumnType = ColumnType::$name;
+
             fn value(self) -> Value {
                 self.0
             }

@@ -1,19 +1,22 @@
-//! What lowering produces: a program's base relations, with the place of each node and the text of each name.
+//! What a front end gives the rules: a program's syntax or its base relations, with the place of each node and the
+//! text of each name. None of it depends on the rules in force.
 
 mod faults;
+mod forest;
 mod ids;
 mod recorder;
-mod texts;
+mod redraw;
+mod weave;
 
 use std::sync::Arc;
 
 pub use faults::{LEXER, PARSER};
+pub use forest::{Forest, Part, Trees};
 pub use ids::*;
-pub use recorder::Recorder;
-pub use texts::Texts;
+pub use recorder::{Recorder, too_deep};
 
-use crate::datalog::Table;
 use crate::datalog::program::ColumnType;
+use crate::datalog::{Table, Value, Values};
 use crate::source::{Place, SourceFile, Span};
 
 /// A handle for each relation in `rules/`, and a constant on [`Kind`] for each word that they quote.
@@ -32,7 +35,7 @@ pub const MAX_DEPTH: usize = 1000;
 pub struct Site {
     pub node_type: ColumnType,
     /// For a scope, how deeply it is nested.
-    depth: u16,
+    pub depth: u16,
     /// A position in [`Facts::files`], or [`Site::ELSEWHERE`].
     pub file: u32,
     /// Its name or operator, which is where it is said to be.
@@ -48,89 +51,93 @@ impl Site {
     pub const ELSEWHERE: u32 = u32::MAX;
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ProgramFile {
     pub source: Arc<SourceFile>,
     /// Whether it was parsed in two halves, side by side.
     pub was_split: bool,
 }
 
+/// Where the nodes of a program that was read from a dump were in it.
+#[derive(Debug)]
+pub struct Dumped {
+    pub program: i64,
+    /// The path of its root file.
+    pub root: Arc<str>,
+    /// For each node, how far its id was from the program's.
+    pub numbers: Vec<u32>,
+}
+
 #[derive(Debug)]
 pub struct Facts {
     /// The root file is the first.
     pub files: Vec<ProgramFile>,
-    pub texts: Arc<Texts>,
+    pub values: Arc<Values>,
+    pub forest: Option<Forest>,
+    /// The id of the first of `sites`. Those before it are the forest's positions.
+    first_site: Value,
     sites: Vec<Site>,
     elsewhere: Vec<Place>,
     /// Indexed as `relations::RELATIONS` is.
     tables: Vec<Option<Arc<Table>>>,
     /// Facts of relations that are not built in.
     pub custom: Vec<(String, Arc<Table>)>,
-    /// The program's id in the dump that it was read from.
-    pub dump_id: Option<i64>,
+    pub dumped: Option<Dumped>,
+    /// For facts that a walk recorded, how to get the same with their syntax.
+    pub weave: Option<fn(&Facts) -> Facts>,
 }
 
 impl Facts {
     pub fn table(&self, slot: usize) -> Option<&Arc<Table>> {
-        self.tables[slot].as_ref()
+        self.forest.as_ref().and_then(|forest| forest.view(slot, &self.files)).or(self.tables[slot].as_ref())
     }
 
-    pub fn site(&self, node: impl Into<Node>) -> &Site {
-        &self.sites[node.into().0 as usize]
+    /// A node as the front end describes it. The rules may say more.
+    pub fn given_site(&self, node: impl Into<Node>) -> Site {
+        let Node(node) = node.into();
+        if let Some(forest) = self.forest.as_ref().filter(|_| node < self.first_site) {
+            return forest.site(node as usize);
+        }
+        let Some(made) = self.values.made_node(node) else { return self.sites[(node - self.first_site) as usize] };
+        let anchor = self.given_site(Node(made.anchor));
+        let (span, name) = (Span::at(anchor.span.start), Some(Name(made.label)));
+        Site { node_type: ColumnType::Node, span, extent: span, kind: Kind(made.label), name, ..anchor }
     }
 
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = (Node, &Site)> {
-        self.sites.iter().enumerate().map(|(index, site)| (Node(index as u32), site))
+    /// How many nodes there are, apart from those that rules make.
+    pub fn node_count(&self) -> Value {
+        self.first_site + self.sites.len() as Value
     }
 
-    pub fn file_of(&self, node: impl Into<Node>) -> Option<&ProgramFile> {
-        self.files.get(self.site(node).file as usize)
+    /// The nodes that the front end gave a part to play, as opposed to those of the syntax alone.
+    pub fn recorded_nodes(&self) -> impl Iterator<Item = Node> {
+        let is_syntax = |node: Value| {
+            self.first_site == 0
+                && self.forest.is_some()
+                && self.sites[node as usize].node_type == ColumnType::Node
+                && self.table(relations::SYNTAX_NODE.slot).is_some_and(|table| table.find(1, &[node]).next().is_some())
+        };
+        (self.first_site..self.node_count()).filter(move |&node| !is_syntax(node)).map(Node)
     }
 
-    pub fn place(&self, node: impl Into<Node>) -> Place {
-        let site = self.site(node);
+    pub fn place_of(&self, site: &Site) -> Place {
         match self.files.get(site.file as usize) {
             Some(file) => file.source.place(site.span.start),
             None => self.elsewhere[site.span.start as usize].clone(),
         }
     }
 
-    /// The node's name; empty if it has none.
-    pub fn name(&self, node: impl Into<Node>) -> &str {
-        self.site(node).name.map_or("", |name| self.texts.text(name.0))
-    }
-
-    /// Whether some text declares it, as opposed to the language itself.
-    pub fn is_written(&self, decl: Decl) -> bool {
-        let site = self.site(decl);
-        site.span.start < site.span.end
-    }
-
     /// The rows that the front end gave a relation, whatever rules are in force.
     pub fn rows<Columns: Row>(&self, handle: Handle<Columns>) -> impl Iterator<Item = Columns> {
         self.table(handle.slot).into_iter().flat_map(|table| table.rows().map(Columns::read))
     }
+}
 
-    /// The use or written declaration whose name covers an offset in the root file.
-    pub fn name_at(&self, offset: u32) -> Option<Node> {
-        let is_name = |site: &Site| matches!(site.node_type, ColumnType::Use | ColumnType::Decl);
-        self.nodes()
-            .find(|(_, site)| site.file == 0 && site.span.contains(offset) && is_name(site))
-            .map(|(node, _)| node)
-    }
-
-    /// The first node of a type at a line and column, in the root file for choice.
-    pub fn node_at(&self, line: u32, column: u32, column_type: ColumnType) -> Option<Node> {
-        let offset = self.files.first().map(|file| file.source.offset(line, column));
-        let is_there = |&(node, site): &(Node, &Site)| {
-            column_type.includes(site.node_type) && (site.file != 0 || Some(site.span.start) == offset) && {
-                let place = self.place(node);
-                (place.line, place.column) == (line, column)
-            }
-        };
-        self.nodes()
-            .filter(is_there)
-            .min_by_key(|(_, site)| (site.file, site.span.start == site.span.end))
-            .map(|(node, _)| node)
+/// Gives each node in some rows its new id.
+fn renumber(cells: &mut [Value], columns: &[ColumnType], numbers: &[Value]) {
+    for (cell, column) in cells.iter_mut().zip(columns.iter().cycle()) {
+        if column.is_node() {
+            *cell = numbers[*cell as usize];
+        }
     }
 }

@@ -1,13 +1,13 @@
-//! Collects facts while a program is lowered.
+//! Collects facts while a program is read.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::relations::*;
 use super::*;
-use crate::datalog::Value;
 use crate::datalog::program::Relation;
-use crate::syntax::{Damage, SyntaxError, Tree};
+use crate::datalog::{Texts, Value};
+use crate::syntax::{Damage, SyntaxError, Tree, WholeGrammar};
 
 /// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
 const MAX_UNCHECKED_DEPTH: usize = 4 * MAX_DEPTH;
@@ -19,6 +19,7 @@ pub struct Recorder {
     /// The file that new nodes are in.
     pub file: u32,
     texts: Texts,
+    pub(super) forest: Option<Forest>,
     pub(super) sites: Vec<Site>,
     elsewhere: Vec<Place>,
     pub(super) cells: Vec<Vec<Value>>,
@@ -29,12 +30,20 @@ pub struct Recorder {
 
 impl Default for Recorder {
     fn default() -> Self {
+        static BUILT_IN: LazyLock<Arc<Texts>> = LazyLock::new(|| {
+            let mut texts = Texts::default();
+            for literal in LITERALS {
+                texts.intern(literal);
+            }
+            Arc::new(texts)
+        });
         let cells = vec![Vec::new(); RELATIONS.len()];
         Self {
             files: Vec::new(),
             faults: Vec::new(),
             file: 0,
-            texts: Texts::new(),
+            texts: Texts::over(BUILT_IN.clone()),
+            forest: None,
             sites: Vec::new(),
             elsewhere: Vec::new(),
             cells,
@@ -58,6 +67,20 @@ impl Recorder {
         self.file = self.files.len() as u32;
         self.files.push(ProgramFile { source: source.clone(), was_split: tree.was_split });
         self.faults.push((tree.errors.clone(), tree.damage.clone()));
+    }
+
+    /// Takes the trees of the files that have been entered. Their nodes are the first, so no other may be recorded yet.
+    pub fn plant(&mut self, grammar: &Arc<WholeGrammar>, trees: Trees) {
+        let forest = Forest::new(grammar.clone(), trees, None, &self.files, &mut self.texts);
+        for (file, &root) in forest.roots().iter().enumerate() {
+            let path = Name(self.texts.intern(&self.files[file].source.name));
+            self.add(SYNTAX_FILE, (Node(root), path, Number(self.faults[file].0.len() as Value)));
+        }
+        self.forest = Some(forest);
+    }
+
+    fn first_site(&self) -> Value {
+        self.forest.as_ref().map_or(0, |forest| forest.len() as Value)
     }
 
     pub fn syntax_error(&mut self, error: SyntaxError) {
@@ -84,15 +107,11 @@ impl Recorder {
     }
 
     pub fn node_count(&self) -> Value {
-        self.sites.len() as Value
+        self.first_site() + self.sites.len() as Value
     }
 
     pub fn name(&mut self, text: &str) -> Name {
         Name(self.texts.intern(text))
-    }
-
-    pub fn type_named(&mut self, text: &str) -> Type {
-        Type(self.texts.intern(text))
     }
 
     pub fn texts(&self) -> &Texts {
@@ -100,7 +119,7 @@ impl Recorder {
     }
 
     pub fn last_node(&self) -> Node {
-        Node(self.sites.len() as Value - 1)
+        Node(self.node_count() - 1)
     }
 
     pub fn site(&mut self, node: impl Into<Node>) -> &mut Site {
@@ -231,7 +250,12 @@ impl Recorder {
     fn check_types(&self) -> Result<(), String> {
         for (cells, (name, columns)) in self.cells.iter().zip(RELATIONS) {
             for (&cell, column) in cells.iter().zip(columns.iter().cycle()) {
-                if column.is_node() && !column.includes(self.sites[cell as usize].node_type) {
+                // A plain node may play any part, and one that plays several is given as plain.
+                if column.is_node()
+                    && let node_type = self.sites[cell as usize].node_type
+                    && node_type != ColumnType::Node
+                    && !column.includes(node_type)
+                {
                     let place = self.place_elsewhere(Node(cell));
                     return Err(format!("`{name}` needs a {} where it has {place}, which is not one", column.name()));
                 }
@@ -255,9 +279,12 @@ impl Recorder {
                 })
             })
         };
+        let (first_site, node_count) = (self.first_site(), self.node_count());
         let facts = Facts {
             files: self.files,
-            texts: Arc::new(self.texts),
+            values: Arc::new(Values::new(Arc::new(self.texts), node_count)),
+            forest: self.forest,
+            first_site,
             sites: self.sites,
             elsewhere: self.elsewhere,
             tables: self.cells.into_iter().zip(RELATIONS).map(table).collect(),
@@ -266,11 +293,16 @@ impl Recorder {
                 .into_iter()
                 .map(|((name, arity), cells)| (name, Arc::new(distinct(arity, cells))))
                 .collect(),
-            dump_id: None,
+            dumped: None,
+            weave: None,
         };
         match self.too_deep {
-            Some(scope) => Err(format!("at {}, scopes nest deeper than the limit of {MAX_DEPTH}", facts.place(scope))),
+            Some(scope) => Err(too_deep(&facts.place_of(&facts.given_site(scope)))),
             None => Ok(facts),
         }
     }
+}
+
+pub fn too_deep(place: &Place) -> String {
+    format!("at {place}, scopes nest deeper than the limit of {MAX_DEPTH}")
 }

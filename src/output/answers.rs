@@ -70,7 +70,7 @@ impl<'a> Lines<'a> {
 
 /// The proof of the query's first answer, or else where it fails. The answer's table holds that one alone, of `count`.
 pub fn why(analysis: &Analysis, count: usize, as_json: bool, style: Style) -> String {
-    let (explainer, words) = (analysis.explainer(), Words { analysis, focus: None });
+    let (explainer, words) = (analysis.deep_explainer(), Words { analysis, focus: None });
     let relation = relation(analysis.program());
     let pattern = vec![None; analysis.program()[relation].columns.len()];
     let mut text = String::new();

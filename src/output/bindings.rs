@@ -7,7 +7,7 @@ use crate::facts::Node;
 pub const HEADER: &str = "use\tname\tnamespace\tstatus\tdeclaration\torigin\n";
 
 pub fn write_row(text: &mut String, analysis: &Analysis, binding: &Binding) {
-    let place = |text: &mut String, node: Option<Node>| match node.map(|node| analysis.facts.place(node)) {
+    let place = |text: &mut String, node: Option<Node>| match node.map(|node| analysis.place(node)) {
         Some(place) if place.line > 0 => {
             text.extend([
                 &tab_separated_field(&place.file),
@@ -24,7 +24,7 @@ pub fn write_row(text: &mut String, analysis: &Analysis, binding: &Binding) {
     let doubt = if binding.is_uncertain { " (uncertain)" } else { "" };
     text.extend([
         "\t",
-        &tab_separated_field(analysis.facts.name(binding.id)),
+        &tab_separated_field(analysis.name(binding.id)),
         "\t",
         binding.namespace,
         "\t",

@@ -63,12 +63,12 @@ fn meaning(analysis: &Analysis, binding: &Binding) -> String {
 }
 
 /// A line for each change.
-pub fn human(analysis: &Analysis, changes: &Changes, style: Style) -> Vec<String> {
+pub fn human(earlier: &Analysis, analysis: &Analysis, changes: &Changes, style: Style) -> Vec<String> {
     let mut lines = Vec::new();
     let blame = |rule: &str| style.dim(&format!("[{rule}]"));
     for MovedBinding { before, after, rule } in &changes.bindings {
-        let (place, name) = (analysis.facts.place(before.id), analysis.words(before.id).node(before.id, ""));
-        let (before, after) = (meaning(analysis, before), meaning(analysis, after));
+        let (place, name) = (analysis.place(before.id), analysis.words(before.id).node(before.id, "name"));
+        let (before, after) = (meaning(earlier, before), meaning(analysis, after));
         lines.push(format!("{place}: {name}: {before} -> {after}  {}\n", blame(rule)));
     }
     for ChangedDiagnostic { diagnostic, is_added, rule } in &changes.diagnostics {
@@ -79,19 +79,19 @@ pub fn human(analysis: &Analysis, changes: &Changes, style: Style) -> Vec<String
 }
 
 /// A line for each change.
-pub fn json_lines(analysis: &Analysis, changes: &Changes) -> Vec<String> {
+pub fn json_lines(earlier: &Analysis, analysis: &Analysis, changes: &Changes) -> Vec<String> {
     let row = |change: &str, mut object: Json, before: Json, after: Json, rule: &str| {
         (object["change"], object["before"], object["after"], object["rule"]) =
             (change.into(), before, after, rule.into());
         json::line(&object)
     };
     let binding = |MovedBinding { before, after, rule }: &MovedBinding| {
-        let mut object = json!(analysis.facts.place(before.id));
-        object["name"] = analysis.facts.name(before.id).into();
+        let mut object = json!(analysis.place(before.id));
+        object["name"] = analysis.name(before.id).into();
         row(
             "binding",
             object,
-            json!(json::Binding::of(analysis, before)),
+            json!(json::Binding::of(earlier, before)),
             json!(json::Binding::of(analysis, after)),
             rule,
         )

@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
             ));
         }
         if let Some(decl) = misses.suggestion {
-            let help = if analysis.facts.is_written(decl) {
+            let help = if analysis.is_written(decl) {
                 format!(
                     "did you mean {}, the {} at {}?",
                     words.node(decl, "name"),

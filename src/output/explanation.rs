@@ -97,7 +97,7 @@ impl Narrator<'_> {
             meaning = self.style.alarming(&meaning);
         }
         let place = words.node(id, "place");
-        let name = format!("{:name_width$}", analysis.facts.name(id));
+        let name = format!("{:name_width$}", analysis.name(id));
         say!(text, "{}  {}  {meaning}", self.style.dim(&format!("{place:>8}")), self.style.bold(&name));
 
         let program = analysis.program();

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::analysis::{self, Analysis, Explainer, Justification, Line, Severity, Told, Words};
 use crate::datalog::Value;
 use crate::datalog::program::ColumnType;
+use crate::datalog::program::Fold;
 use crate::facts::{Name, Node};
 use crate::source::Place;
 
@@ -42,17 +43,16 @@ pub struct Binding<'a> {
 
 impl<'a> Binding<'a> {
     pub(crate) fn of(analysis: &'a Analysis, binding: &analysis::Binding<'a>) -> Self {
-        let facts = &analysis.facts;
         Self {
-            place: facts.place(binding.id),
-            name: facts.name(binding.id),
+            place: analysis.place(binding.id),
+            name: analysis.name(binding.id),
             namespace: binding.namespace,
             status: binding.status,
-            declaration: binding.declaration().map(|decl| facts.place(decl)),
-            kind: binding.declaration().map(|decl| analysis.text(facts.site(decl).kind)),
-            origin: binding.origin.map(|origin| facts.place(origin)),
+            declaration: binding.declaration().map(|decl| analysis.place(decl)),
+            kind: binding.declaration().map(|decl| analysis.text(analysis.site(decl).kind)),
+            origin: binding.origin.map(|origin| analysis.place(origin)),
             uncertain: binding.is_uncertain,
-            candidates: binding.candidates.iter().map(|&node| facts.place(node)).collect(),
+            candidates: binding.candidates.iter().map(|&node| analysis.place(node)).collect(),
         }
     }
 }
@@ -173,10 +173,10 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     /// `analysis` holds the same facts as the one that the explanation came from.
     pub(crate) fn of(analysis: &'a Analysis, explanation: &analysis::Explanation) -> Self {
-        let (facts, words) = (&analysis.facts, analysis.words(explanation.binding.id));
+        let words = analysis.words(explanation.binding.id);
         let searched = |&scope| Searched {
-            place: facts.place(scope),
-            kind: analysis.text(facts.site(scope).kind).into(),
+            place: analysis.place(scope),
+            kind: analysis.text(analysis.site(scope).kind).into(),
             description: words.node(scope, ""),
         };
         Self {
@@ -188,9 +188,9 @@ impl<'a> Explanation<'a> {
                 .near_misses
                 .rejected
                 .iter()
-                .map(|(decl, reason)| Rejected { place: facts.place(*decl), reason: reason.clone() })
+                .map(|(decl, reason)| Rejected { place: analysis.place(*decl), reason: reason.clone() })
                 .collect(),
-            suggestion: explanation.near_misses.suggestion.map(|decl| facts.name(decl).into()),
+            suggestion: explanation.near_misses.suggestion.map(|decl| analysis.name(decl).into()),
         }
     }
 }
@@ -217,13 +217,13 @@ pub fn cell(analysis: &Analysis, value: Value, column_type: ColumnType) -> Cell<
         ColumnType::Number => Cell::Number(value),
         _ if column_type.is_text() => Cell::Text(analysis.text(Name(value))),
         _ => {
-            let Place { file, line, column, byte } = analysis.facts.place(Node(value));
+            let Place { file, line, column, byte } = analysis.place(Node(value));
             Cell::Node {
                 file,
                 line,
                 column,
                 byte,
-                name: analysis.facts.site(Node(value)).name.map(|name| analysis.text(name)),
+                name: analysis.site(Node(value)).name.map(|name| analysis.text(name)),
                 id: value,
             }
         }
@@ -266,7 +266,14 @@ pub fn line_with_proof(object: &impl Serialize, explainer: &Explainer, words: Wo
             Justification::Absent => output.push_str(",\"negated\":true"),
             Justification::Repeated(_) => output.push_str(",\"repeated\":true"),
             Justification::Elided(_) => output.push_str(",\"elided\":true"),
-            Justification::Count(count) => output.push_str(&format!(",\"aggregate\":\"count\",\"count\":{count}")),
+            Justification::Folded(fold, value) => {
+                let result = if fold == Fold::Join {
+                    text(&explainer.analysis.facts.values.text(value))
+                } else {
+                    value.to_string()
+                };
+                output.push_str(&format!(",\"aggregate\":\"{0}\",\"{0}\":{result}", fold.name()));
+            }
             Justification::Fact | Justification::Rule(_) => {}
         }
         output.push_str(",\"premises\":[");

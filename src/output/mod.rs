@@ -15,6 +15,7 @@ pub mod sarif;
 mod snippet;
 pub mod summary;
 pub mod symbols;
+pub mod syntax;
 pub mod trace;
 
 pub use snippet::Style;

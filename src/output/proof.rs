@@ -13,10 +13,11 @@ pub fn render(prover: &Prover, words: Words, lines: &[Line], style: Style) -> St
         let indent = "│ ".repeat(line.depth.min(MAX_INDENT))
             + &if line.depth > MAX_INDENT { format!("({}) ", line.depth) } else { String::new() };
         let tuple = words.tuple(line.relation, &line.values);
-        let won = line.won.map(|aggregate| format!("{aggregate}: ")).unwrap_or_default();
+        let folded = if let Justification::Folded(fold, _) = line.justification { Some(fold.name()) } else { None };
+        let won = line.won.or(folded).map(|aggregate| format!("{aggregate}: ")).unwrap_or_default();
         let (sign, comment) = match &line.justification {
             Justification::Absent => ("!", "absent".to_string()),
-            Justification::Count(_) => ("count: ", words.line(line)),
+            Justification::Folded(..) => ("", words.line(line)),
             Justification::Fact => ("", format!("fact: {}", words.line(line)).trim_end_matches([':', ' ']).to_string()),
             Justification::Elided(_) => ("", "shown with that use".to_string()),
             Justification::Repeated(_) => ("", "shown above".to_string()),

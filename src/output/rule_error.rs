@@ -3,7 +3,8 @@
 use annotate_snippets::Level;
 
 use super::snippet::{Mark, Report, Style};
-use crate::datalog::program::{RuleError, RuleFile};
+use crate::datalog::program::{Program, RuleError, RuleFile};
+use crate::project::{Rulebook, rulebook};
 use crate::rules::BadRules;
 use crate::source::{SourceFile, Span};
 
@@ -18,6 +19,17 @@ pub fn render(BadRules { mistakes, files }: &BadRules, style: Style) -> String {
 
 pub fn warning(warning: &RuleError, files: &[RuleFile], style: Style) -> String {
     draw(warning, Level::WARNING, files, style)
+}
+
+/// The warnings about some rule sets, each once.
+pub fn warnings(programs: &[&Program], style: Style) -> Vec<String> {
+    rulebook::warnings(programs).into_iter().map(|(each, files)| warning(each, files, style)).collect()
+}
+
+/// All that a user should be told about their rules.
+pub fn remarks(rulebook: &Rulebook, style: Style) -> Vec<String> {
+    let sets = rulebook.sets();
+    [rulebook.notes.clone(), warnings(&Vec::from_iter(sets.iter().map(|set| &set.program)), style)].concat()
 }
 
 fn draw(error: &RuleError, level: Level, files: &[RuleFile], style: Style) -> String {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::say;
-use crate::datalog::program::{BUILT_IN_PREFIX, Program, Rule, Span};
+use crate::datalog::program::{BUILT_IN_PREFIX, Layer, Program, Rule, Span};
 
 pub fn editable(program: &Program) -> String {
     let withdrawn = program.withdrawn.iter().map(|&span| (span, ""));
@@ -41,7 +41,7 @@ fn kinds(programs: &[(&str, &Program)]) -> String {
     let mut rows = String::new();
     for (language, program) in programs {
         for relation in &program.relations {
-            let Some(kinds) = relation.kinds.as_ref().filter(|_| relation.rules.is_empty()) else { continue };
+            let Some(kinds) = relation.kinds.as_ref().filter(|_| relation.layer == Layer::Fact) else { continue };
             let kinds: Vec<String> = kinds.iter().map(|kind| format!("`{kind}`")).collect();
             let list = if kinds.is_empty() { "none".to_string() } else { kinds.join(", ") };
             say!(rows, "| {language} | `{}` | {list} |", relation.name);
@@ -69,11 +69,19 @@ pub fn reference(programs: &[(&str, &Program)]) -> String {
                     .iter()
                     .map(|column| format!("{}: {}", column.name, column.column_type.name()))
                     .collect();
-                say!(relations, "| `{}({})` | {} |", relation.name, columns.join(", "), cell(&relation.sentence.text));
+                let standing = match (relation.is_stable, relation.layer) {
+                    (false, _) => "helper",
+                    (true, Layer::Fact) => "stable fact",
+                    (true, _) => "stable",
+                };
+                let (name, sentence) = (&relation.name, cell(&relation.sentence.text));
+                say!(relations, "| `{name}({})` | {standing} | {sentence} |", columns.join(", "));
             }
             let mut rules = String::new();
-            for clauses in
-                program.rules.chunk_by(|a, b| a.span == b.span).filter(|clauses| clauses[0].span.file == index)
+            for clauses in program
+                .rules
+                .chunk_by(|a, b| a.span == b.span)
+                .filter(|clauses| clauses[0].span.file == index && !program.is_implied(&clauses[0]))
             {
                 let mut heads: Vec<String> = clauses.iter().map(|clause| head(program, clause)).collect();
                 heads.dedup();
@@ -83,7 +91,7 @@ pub fn reference(programs: &[(&str, &Program)]) -> String {
                 say!(text, "## {}\n", file.name);
             }
             for (heading, rows) in [
-                ("| Relation | A row says |\n|---|---|", relations),
+                ("| Relation | It is | A row says |\n|---|---|---|", relations),
                 ("| Rule | Derives | It says |\n|---|---|---|", rules),
             ] {
                 if !rows.is_empty() {
@@ -98,7 +106,8 @@ pub fn reference(programs: &[(&str, &Program)]) -> String {
 
 /// The relation that a clause derives, with the code if it is a diagnostic.
 fn head(program: &Program, rule: &Rule) -> String {
-    let name = &program[rule.head.relation].name;
+    let attribute = program.relations.iter().find(|relation| relation.given == Some(rule.head.relation));
+    let name = &attribute.unwrap_or(&program[rule.head.relation]).name;
     let code = rule
         .head
         .terms

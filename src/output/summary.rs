@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{json, tab_separated_field};
-use crate::analysis::{Analysis, Diagnostic, Severity};
+use crate::analysis::{Analysis, AnyNode, Diagnostic, Severity};
 use crate::facts::relations::*;
-use crate::facts::{Facts, Node};
 use crate::source::{Place, normalise};
 
 const HEADER: &str = "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\n";
@@ -70,11 +69,11 @@ impl Views {
         self.by_file.entry(file).or_insert_with_key(|file| View::new(Path::new(&**file), self.language, "ok"))
     }
 
-    fn of(&mut self, facts: &Facts, node: impl Into<Node> + Copy) -> &mut View {
-        match facts.file_of(node) {
+    fn of(&mut self, analysis: &Analysis, node: impl AnyNode) -> &mut View {
+        match analysis.file_of(node) {
             // Only the file matters, and that spares finding the line.
             Some(file) => self.at(Place { file: file.source.name.clone(), line: 1, column: 1, byte: 0 }),
-            None => self.at(facts.place(node)),
+            None => self.at(analysis.place(node)),
         }
     }
 }
@@ -85,16 +84,16 @@ pub fn views(analysis: &Analysis, language: &'static str, diagnostics: &[Diagnos
         views.by_file.insert(file.source.name.clone(), View::new(&file.source.path, language, "ok"));
     }
     for (scope, _) in analysis.rows(SCOPE_KIND) {
-        views.of(facts, scope).row.scopes += 1;
+        views.of(analysis, scope).row.scopes += 1;
     }
     for (.., decl) in analysis.rows(DECLARES) {
-        views.of(facts, decl).row.declarations += 1;
+        views.of(analysis, decl).row.declarations += 1;
     }
     for (.., id) in analysis.rows(USES) {
-        views.of(facts, id).row.uses += 1;
+        views.of(analysis, id).row.uses += 1;
     }
     for (id,) in analysis.rows(MISSING) {
-        let place = facts.place(id);
+        let place = analysis.place(id);
         let position = if place.line == 0 { (0, id.0) } else { (place.line, place.column) };
         views.at(place).findings.insert(Finding::Missing(position));
     }

@@ -42,12 +42,12 @@ impl View<'_> {
     pub fn cells(&self, symbol: &Symbol) -> [String; 4] {
         let words = self.words();
         let numbered = |decl: Decl| {
-            format!("{}#{}", self.analysis.facts.name(decl), self.table.symbol_of(decl).map_or(0, |other| other.number))
+            format!("{}#{}", self.analysis.name(decl), self.table.symbol_of(decl).map_or(0, |other| other.number))
         };
         let mut kind = self
             .modifiers(symbol)
             .into_iter()
-            .chain([self.analysis.noun(self.analysis.facts.site(symbol.decl).kind)])
+            .chain([self.analysis.noun(self.analysis.site(symbol.decl).kind)])
             .collect::<Vec<_>>()
             .join(" ")
             .replace('`', "");
@@ -97,12 +97,12 @@ impl View<'_> {
     }
 
     fn symbol_json(&self, symbol: &Symbol) -> Json {
-        let (analysis, facts) = (self.analysis, &self.analysis.facts);
-        let other = |decl: Option<Decl>| decl.map(|decl| facts.place(decl));
+        let analysis = self.analysis;
+        let other = |decl: Option<Decl>| decl.map(|decl| analysis.place(decl));
         let mut object = json!({
             "number": symbol.number,
-            "name": facts.name(symbol.decl),
-            "kind": analysis.text(facts.site(symbol.decl).kind),
+            "name": analysis.name(symbol.decl),
+            "kind": analysis.text(analysis.site(symbol.decl).kind),
             "namespace": analysis.namespace(symbol.decl),
             "type": analysis.detail(symbol.decl),
             "modifiers": self.modifiers(symbol),
@@ -110,7 +110,7 @@ impl View<'_> {
             "uses": symbol.uses,
             "shadows": other(symbol.shadows),
             "repeats": other(symbol.repeats),
-            "declarations": symbol.declarations.iter().map(|&decl| facts.place(decl)).collect::<Vec<_>>(),
+            "declarations": symbol.declarations.iter().map(|&decl| analysis.place(decl)).collect::<Vec<_>>(),
         });
         let attributes: BTreeMap<&str, &str> = analysis
             .rows_of(ATTRIBUTE, symbol.decl)
@@ -119,21 +119,21 @@ impl View<'_> {
         for (key, value) in attributes {
             object[key.replace('-', "_")] = value.parse::<u32>().map_or(value.into(), Json::from);
         }
-        json::placed(object, &facts.place(symbol.decl))
+        json::placed(object, &analysis.place(symbol.decl))
     }
 
     /// A line for each scope, with its symbols.
     pub fn json_lines(&self) -> String {
-        let facts = &self.analysis.facts;
+        let analysis = self.analysis;
         let line = |(position, entry): (usize, &crate::analysis::ScopeEntry)| {
             let object = json!({
                 "scope": position,
                 "parent": entry.parent,
-                "kind": self.analysis.text(facts.site(entry.scope).kind),
-                "name": Some(facts.name(entry.scope)).filter(|name| !name.is_empty()),
+                "kind": self.analysis.text(analysis.site(entry.scope).kind),
+                "name": Some(analysis.name(entry.scope)).filter(|name| !name.is_empty()),
                 "symbols": entry.symbols.iter().map(|&position| self.symbol_json(&self.table.symbols[position])).collect::<Vec<_>>(),
             });
-            json::line(&json::placed(object, &facts.place(entry.scope)))
+            json::line(&json::placed(object, &analysis.place(entry.scope)))
         };
         self.table.scopes.iter().enumerate().map(line).collect()
     }
@@ -175,15 +175,17 @@ impl View<'_> {
             ColumnType::Use => number(self.analysis.meaning_of(node)?),
             _ => None,
         };
-        let mut marks: BTreeMap<u32, String> = facts
+        let mut marks: BTreeMap<u32, String> = self
+            .analysis
             .nodes()
+            .into_iter()
             .filter(|(_, site)| site.file == 0)
             .filter_map(|(node, site)| Some((site.span.end, mark(node, site.node_type)?)))
             .collect();
         marks.extend(
-            self.analysis
-                .rows(REPEATED_AT)
-                .filter_map(|(id, again)| Some((facts.site(again).span.end, mark(id.into(), ColumnType::Use)?))),
+            self.analysis.rows(REPEATED_AT).filter_map(|(id, again)| {
+                Some((self.analysis.site(again).span.end, mark(id.into(), ColumnType::Use)?))
+            }),
         );
         let (mut text, mut copied) = (String::new(), 0);
         for (end, mark) in marks {
@@ -234,7 +236,7 @@ impl View<'_> {
                 text,
                 "  n{} [label={}, shape=plain, fontcolor=\"{colour}\"];",
                 id.0,
-                quoted(&format!("{}\n{}", analysis.facts.name(id), words.node(id, "place")))
+                quoted(&format!("{}\n{}", analysis.name(id), words.node(id, "place")))
             );
             analysis
                 .rows_with(USES, 2, id)

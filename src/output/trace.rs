@@ -10,7 +10,8 @@ use crate::facts::{Decl, Node};
 /// Of a larger structure, only this many rows, and entries in a row, are drawn.
 const SHOWN: usize = 16;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Structure {
     /// A hash table for each open scope
     ListOfTables,
@@ -27,7 +28,7 @@ fn label(key: &Key) -> String {
 }
 
 fn place(words: Words, decl: Decl) -> String {
-    if words.analysis.facts.is_written(decl) { words.node(decl, "place") } else { "implicit".into() }
+    if words.analysis.is_written(decl) { words.node(decl, "place") } else { "implicit".into() }
 }
 
 fn abridged(entries: impl ExactSizeIterator<Item = String>) -> Vec<String> {
@@ -78,28 +79,22 @@ fn describe(words: Words, event: Event) -> (&'static str, Node, Option<Decl>, St
     }
 }
 
-pub fn render(analysis: &Analysis, language: &str, structure: Structure, as_json: bool, style: Style) -> String {
+pub fn render(analysis: &Analysis, structure: Structure, as_json: bool, style: Style) -> String {
     match structure {
-        Structure::ListOfTables => watch(analysis, language, ListOfTables::default(), as_json, style),
-        Structure::TableOfLists => watch(analysis, language, TableOfLists::default(), as_json, style),
+        Structure::ListOfTables => watch(analysis, ListOfTables::default(), as_json, style),
+        Structure::TableOfLists => watch(analysis, TableOfLists::default(), as_json, style),
     }
 }
 
-fn watch<Table: SymbolTable + Drawing>(
-    analysis: &Analysis,
-    language: &str,
-    table: Table,
-    as_json: bool,
-    style: Style,
-) -> String {
+fn watch<Table: SymbolTable + Drawing>(analysis: &Analysis, table: Table, as_json: bool, style: Style) -> String {
     let words = Words { analysis, focus: None };
     let mut text = String::new();
-    reference::run(analysis, language, table, |event, table| {
+    reference::run(analysis, table, |event, table| {
         let (action, node, other, sentence) = describe(words, event);
         if as_json {
-            let mut object = json!(analysis.facts.place(node));
+            let mut object = json!(analysis.place(node));
             (object["event"], object["name"], object["id"]) =
-                (action.into(), analysis.facts.name(node).into(), node.0.into());
+                (action.into(), analysis.name(node).into(), node.0.into());
             object["declaration"] =
                 json!(other.map(|decl| json::cell(analysis, decl.0, crate::datalog::program::ColumnType::Decl)));
             return text.push_str(&json::line(&object));

@@ -1,4 +1,4 @@
-//! The built-in rule sets, as the build script compiled them with ascent.
+//! The strata of the built-in rules, as the build script compiled them with ascent.
 //!
 //! Each stratum is an ascent program of its own. A command then runs only the strata that it needs,
 //! languages share the code of those that they have in common, and rustc, whose time grows faster than
@@ -6,18 +6,12 @@
 
 #![allow(clippy::all, unused_parens, reason = "the code is generated")]
 
-use ascent::aggregators::{max, min};
+use crate::datalog::context::{aggregate, apply};
+use crate::datalog::program::{Aggregator, Fold, Function};
+use crate::datalog::storage::{Version, exchange, exists};
 
-use crate::datalog::storage::{Version, count, exchange, exists};
+/// Runs a stratum on the tables of its relations.
+pub type Run = fn(&mut [Version]);
 
-/// A function that runs a stratum, and the relations to give it. `None` where there are only facts.
-pub type Stratum = Option<(fn(&mut [Version]), &'static [usize])>;
-
-pub struct BuiltIn {
-    pub name: &'static str,
-    /// The path and the text of each file.
-    pub files: &'static [(&'static str, &'static str)],
-    pub strata: &'static [Stratum],
-}
-
+// `SETS` has each stratum of each built-in language. `BY_SIGNATURE` has each stratum once, in order of signature.
 include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));

@@ -1,17 +1,19 @@
-//! The rules in force for a language: built in and compiled by ascent, or edited and run by the evaluator.
+//! The rules in force for a language: its own, with a user's edits, and ready to run.
 
 mod compiled;
+mod engines;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use crate::datalog::program::*;
-use crate::datalog::{Database, Evaluator, RuleCost, Runaway};
-use crate::facts::Handle;
-use crate::facts::relations::{EXPLAINED, FOLDED, IS_DERIVED, RELATIONS, RESEMBLES, VIEWPOINT, WARN, WARNING};
+use engines::Engines;
 
-/// The set for facts that come from no language of ours.
-pub const CORE: &str = "core";
+use crate::datalog::Evaluator;
+use crate::datalog::program::*;
+use crate::facts::Handle;
+use crate::facts::relations::*;
+pub use crate::language::{BadRules, CORE};
+use crate::language::{Language, core_rules};
 
 /// How many tuples edited rules may derive for one program, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 30_000_000;
@@ -22,24 +24,13 @@ pub struct Edits {
     /// Read in order, after the built-in files unless one of these stands alone.
     pub files: Vec<RuleFile>,
     pub budget: u64,
+    /// Otherwise the evaluator runs every stratum, which is how the two are compared.
+    pub uses_ascent: bool,
 }
 
 impl Default for Edits {
     fn default() -> Self {
-        Self { files: Vec::new(), budget: DEFAULT_BUDGET }
-    }
-}
-
-/// Mistakes in rules, with the files that their places are in.
-#[derive(Clone, Debug)]
-pub struct BadRules {
-    pub mistakes: Mistakes,
-    pub files: Vec<RuleFile>,
-}
-
-impl BadRules {
-    pub fn first(&self) -> &RuleError {
-        &self.mistakes.errors[0]
+        Self { files: Vec::new(), budget: DEFAULT_BUDGET, uses_ascent: true }
     }
 }
 
@@ -50,15 +41,16 @@ type Comparison = (Weak<RuleSet>, Arc<[bool]>);
 pub struct RuleSet {
     pub program: Program,
     pub budget: u64,
-    compiled: Option<&'static [compiled::Stratum]>,
+    /// `None` for the core alone.
+    pub language: Option<&'static Language>,
+    uses_ascent: bool,
+    engines: OnceLock<Engines>,
     evaluator: Evaluator,
     /// For each relation, its position in `RELATIONS` if it is built in.
     slots: Vec<Option<usize>>,
     by_slot: Vec<Option<RelationId>>,
-    /// The relations that are only facts in every language, but that a user's rules add to.
-    pub extended_facts: Vec<RelationId>,
-    /// For each relation, whether some rule reads it.
-    is_read: Vec<bool>,
+    lowers: bool,
+    reads_syntax: bool,
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
     reading_resemblances: OnceLock<Vec<bool>>,
@@ -66,22 +58,11 @@ pub struct RuleSet {
     changes: Mutex<Option<Comparison>>,
 }
 
-/// The variants that ship, as the name that chooses each and its file.
-pub fn variants() -> impl Iterator<Item = (&'static str, RuleFile)> {
-    compiled::VARIANTS
-        .iter()
-        .filter_map(|file| Some((file.0.strip_prefix("rules/variants/")?.strip_suffix(".dl")?, embedded(file))))
-}
-
 fn lacks_viewpoint(relation: &str) -> String {
     format!(
         "`{relation}` has a meaning only from a point of view: use `symbols --at`, or give a rule such as \
          `viewpoint(scope, use) <-- uses(scope, _, use), if use == 8:20;`"
     )
-}
-
-fn embedded(&(name, text): &(&str, &'static str)) -> RuleFile {
-    RuleFile { name: name.to_string(), text: text.into(), origin: Origin::BuiltIn }
 }
 
 /// All that decides a relation's rows, given those of the relations that it reads.
@@ -99,26 +80,47 @@ fn definition(program: &Program, id: RelationId) -> (Vec<ColumnType>, Vec<(&str,
 impl RuleSet {
     /// `name` is a language's, or [`CORE`].
     pub fn new(name: &str, edits: &Edits) -> Result<Self, BadRules> {
-        let built_in = compiled::SETS.iter().find(|set| set.name == name).expect("every language is in rules/sets.txt");
-        let mut files = Vec::new();
-        if edits.files.iter().all(|file| file.origin != Origin::StandAlone) {
-            files.extend(built_in.files.iter().map(embedded));
-        }
-        files.extend_from_slice(&edits.files);
-        let mut program = match Program::assemble(&files) {
+        let language = Language::named(name);
+        let own = language.map_or_else(core_rules, |language| language.rules.clone());
+        let files = own.with(&edits.files);
+        let mut program = match Program::assemble(&files, language.map(Language::vocabulary).as_ref()) {
             Ok(program) => program,
             Err(mut mistakes) => {
-                keep_own_warnings(&mut mistakes.warnings, &files, built_in);
+                keep_own_warnings(&mut mistakes.warnings, &files, name);
                 return Err(BadRules { mistakes, files });
             }
         };
-        keep_own_warnings(&mut program.warnings, &files, built_in);
-        let compiled = edits.files.is_empty().then_some(built_in.strata);
-        let mut set = Self::of(program, edits.budget, compiled);
-        if compiled.is_none() {
+        keep_own_warnings(&mut program.warnings, &files, name);
+        let mut set = Self::of(program, language, edits.budget, edits.uses_ascent);
+        if edits.files.is_empty() && language.is_none_or(|language| language.is_built_in) {
+            set.engines = Engines::built_in(name, &set.program).map_or_else(OnceLock::new, OnceLock::from);
+        } else {
             set.warn_of_viewpoints();
         }
         Ok(set)
+    }
+
+    fn engines(&self) -> &Engines {
+        self.engines.get_or_init(|| Engines::find(&self.program))
+    }
+
+    /// The facts that rest on a rule of a user's. They are derived at once, so that one which runs away is reported.
+    pub fn edited_facts(&self) -> Vec<RelationId> {
+        let is_edited = |id: &RelationId| {
+            let Relation { layer, is_stable, .. } = self.program[*id];
+            layer < Layer::Derived && is_stable && self.engines().is_affected[id.0]
+        };
+        self.program.relation_ids().filter(is_edited).collect()
+    }
+
+    /// Whether rules say what part some nodes play, as opposed to the front end alone.
+    pub fn lowers(&self) -> bool {
+        self.lowers
+    }
+
+    /// Whether some rule could read the tree.
+    pub fn reads_syntax(&self) -> bool {
+        self.reads_syntax
     }
 
     fn warn_of_viewpoints(&mut self) {
@@ -137,7 +139,7 @@ impl RuleSet {
 
     pub fn with_query(&self, query: &RuleFile) -> Result<Self, BadRules> {
         match self.program.with_query(query) {
-            Ok(program) => Ok(Self::of(program, self.budget, None)),
+            Ok(program) => Ok(Self::of(program, self.language, self.budget, self.uses_ascent)),
             Err(error) => Err(BadRules {
                 mistakes: error.into(),
                 files: self.program.files.iter().chain([query]).cloned().collect(),
@@ -146,15 +148,14 @@ impl RuleSet {
     }
 
     pub fn mutated(&self, mutation: Mutation) -> Self {
-        Self::of(self.program.mutated(mutation), self.budget, None)
+        Self::of(self.program.mutated(mutation), self.language, self.budget, self.uses_ascent)
     }
 
-    fn of(program: Program, budget: u64, compiled: Option<&'static [compiled::Stratum]>) -> Self {
+    fn of(program: Program, language: Option<&'static Language>, budget: u64, uses_ascent: bool) -> Self {
         let mut by_slot = vec![None; RELATIONS.len()];
         let mut slots = vec![None; program.relations.len()];
-        let mut extended_facts = Vec::new();
         for id in program.relation_ids() {
-            let Relation { name, columns, span, rules, .. } = &program[id];
+            let Relation { name, columns, span, .. } = &program[id];
             let name = name.strip_prefix(BUILT_IN_PREFIX).unwrap_or(name);
             // A user's relation may happen to have the name of a built-in, of this language or another.
             if program.origin(*span) != Origin::Added
@@ -163,25 +164,31 @@ impl RuleSet {
                 && by_slot[slot].is_none()
             {
                 (by_slot[slot], slots[id.0]) = (Some(id), Some(slot));
-                if !rules.is_empty() && !IS_DERIVED[slot] {
-                    extended_facts.push(id);
-                }
             }
         }
-        let mut is_read = vec![false; program.relations.len()];
-        for atom in program.rules.iter().flat_map(|rule| &rule.body).filter_map(Premise::atom) {
-            is_read[atom.relation.0] = true;
-        }
+        let roles = [DECLARES.slot, USES.slot, IMPLICIT.slot, DECL_KIND.slot, USE_KIND.slot, SCOPE_KIND.slot];
+        let shown = [SHOWN_AS.slot, SHOWN_AT.slot, SHOWN_OVER.slot, SHOWN_NAME.slot, ENCLOSES.slot];
+        let lowers = roles
+            .iter()
+            .chain(&shown)
+            .any(|&slot| by_slot[slot].is_some_and(|id: RelationId| !program[id].rules.is_empty()));
+        // The core's own rule about damage adds nothing until some other rule reads the tree.
+        let is_syntax = |atom: &Atom| {
+            program[atom.relation].layer == Layer::Syntax && slots[atom.relation.0] != Some(SYNTAX_DAMAGED.slot)
+        };
+        let reads_syntax = program.rules.iter().flat_map(|rule| &rule.body).filter_map(Premise::atom).any(is_syntax);
         let evaluator = Evaluator::new(&program, budget);
         Self {
             program,
             budget,
-            compiled,
+            language,
+            uses_ascent,
+            engines: OnceLock::new(),
             evaluator,
             slots,
             by_slot,
-            extended_facts,
-            is_read,
+            lowers,
+            reads_syntax,
             explanatory: OnceLock::new(),
             reading_resemblances: OnceLock::new(),
             changes: Mutex::default(),
@@ -194,10 +201,6 @@ impl RuleSet {
 
     pub fn slot(&self, relation: RelationId) -> Option<usize> {
         self.slots[relation.0]
-    }
-
-    pub fn is_read(&self, relation: RelationId) -> bool {
-        self.is_read[relation.0]
     }
 
     /// Whether a relation's rows may depend on which uses are being explained.
@@ -290,45 +293,23 @@ impl RuleSet {
         if program.hidden_mentions != old_program.hidden_mentions {
             changed.fill(true);
         }
-        // These get their facts only when some rule reads them.
-        if let Some(folded) = self.relation(FOLDED) {
-            changed[folded.0] |= !old.relation(FOLDED).is_some_and(|folded| old.is_read(folded));
-        }
         program.mark_dependents(&mut changed);
         memory.insert((Arc::downgrade(old), changed.into())).1.clone()
-    }
-
-    /// Brings `goals`, and only what they need, up to date.
-    pub fn derive(&self, database: &mut Database, goals: &[RelationId]) -> Result<(), Runaway> {
-        let Some(compiled) = self.compiled else { return self.profile(database, goals, &mut []) };
-        database.complete(&self.program, goals, |database, stratum| {
-            if let Some((run, relations)) = compiled[stratum] {
-                database.lend(relations, run);
-            }
-            Ok(())
-        })
-    }
-
-    /// As [`Self::derive`], but always by the evaluator, which can tell what each rule costs.
-    pub fn profile(
-        &self,
-        database: &mut Database,
-        goals: &[RelationId],
-        costs: &mut [RuleCost],
-    ) -> Result<(), Runaway> {
-        self.evaluator.run(&self.program, database, goals, costs)
     }
 }
 
 /// A printed rule set holds the core's rules for every language, and some test for kinds that only others have.
 /// Facts from another front end may have any kinds.
-fn keep_own_warnings(warnings: &mut Vec<RuleError>, files: &[RuleFile], built_in: &compiled::BuiltIn) {
+fn keep_own_warnings(warnings: &mut Vec<RuleError>, files: &[RuleFile], language: &str) {
+    if warnings.is_empty() {
+        return;
+    }
+    let ours: BTreeSet<&str> = crate::language::built_in_rule_lines().collect();
     warnings.retain(|warning| {
         let Span { file, start, end } = warning.labels[0].0;
         let text = &files[file].text;
         let line_start = text[..start].rfind('\n').map_or(0, |offset| offset + 1);
         let line = text[line_start..text[end..].find('\n').map_or(text.len(), |offset| end + offset)].trim();
-        let is_copied = built_in.files.iter().any(|(_, original)| original.lines().any(|own| own.trim() == line));
-        !(warning.is_about_a_kind && (is_copied || built_in.name == CORE))
+        !(warning.is_about_a_kind && (ours.contains(line) || language == CORE))
     });
 }

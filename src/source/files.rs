@@ -1,10 +1,10 @@
 //! How a language reaches the files that a program imports, without doing any I/O itself.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::SourceFile;
+use super::{SourceFile, normalise};
 
 pub trait Files: Send + Sync {
     /// Fails with the reason, in words that can follow the file's name.
@@ -72,19 +72,4 @@ impl Files for Overlay {
     fn identity(&self, path: &Path) -> PathBuf {
         self.behind.as_ref().map_or_else(|| normalise(path), |behind| behind.identity(path))
     }
-}
-
-/// Removes `.`, and each `..` that follows a name.
-pub fn normalise(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if matches!(normal.components().next_back(), Some(Component::Normal(_))) => {
-                _ = normal.pop()
-            }
-            other => normal.push(other),
-        }
-    }
-    normal
 }

@@ -1,7 +1,9 @@
 //! Source text, and places in it.
 
+mod characters;
 mod files;
 mod lines;
+mod paths;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,8 +11,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use files::{Files, Overlay, normalise};
+pub use characters::describe_character;
+pub use files::{Files, Overlay};
 use lines::Lines;
+pub use paths::normalise;
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 

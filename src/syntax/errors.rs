@@ -5,8 +5,7 @@ use tree_sitter::{Language, Tree};
 use super::Habits;
 use super::damage::{Damage, Scars};
 use super::failures::failures;
-use crate::datalog::program::describe_character;
-use crate::source::{SourceFile, Span, printable};
+use crate::source::{SourceFile, Span, describe_character, printable};
 
 /// Errors past this many are mostly echoes of the first few.
 pub(super) const MAX_SYNTAX_ERRORS: usize = 50;
@@ -51,7 +50,7 @@ pub(super) fn diagnose(
     tree: &Tree,
     file: &SourceFile,
     scars: &Scars,
-    habits: Habits,
+    habits: &Habits,
 ) -> Diagnosis {
     let text = &*file.text;
     let lines = |span: Span| file.line(file.line_of(span.start)).to(file.line(file.line_of(span.end)));
@@ -62,7 +61,7 @@ pub(super) fn diagnose(
     let comment = habits
         .comments
         .iter()
-        .filter_map(|&(open, close)| Some((unclosed_comment(tree, text, open, close)?, close)))
+        .filter_map(|(open, close)| Some((unclosed_comment(tree, text, open, close)?, close)))
         .min();
     let readable_end = comment.map_or(u32::MAX, |(comment, _)| comment.start);
     errors.retain(|error| error.span.start < readable_end);
@@ -80,7 +79,7 @@ pub(super) fn diagnose(
                 .iter()
                 .any(|error| [line, file.line_of(failure.after_token)].contains(&file.line_of(error.span.start)));
         if !is_echo && token.start < readable_end && errors.len() < MAX_SYNTAX_ERRORS {
-            let expected = expected(language, failure.state);
+            let expected = expected(language, failure.state, habits);
             if errors.is_empty() {
                 let candidates = [";", ")", "{", "}", "(", "]", ","]
                     .into_iter()
@@ -179,7 +178,7 @@ fn unexpected(text: &str, token: Span, missing: &[&str], expected: &[String], af
 }
 
 /// The tokens that a state accepts, with whole families of them put in a word.
-fn expected(language: &Language, state: u16) -> Vec<String> {
+fn expected(language: &Language, state: u16, habits: &Habits) -> Vec<String> {
     let Some(lookahead) = language.lookahead_iterator(state) else { return Vec::new() };
     let visible = lookahead.filter(|&id| language.node_kind_is_visible(id));
     let symbols: Vec<(&str, bool)> =
@@ -196,37 +195,27 @@ fn expected(language: &Language, state: u16) -> Vec<String> {
     } else {
         None
     };
+    let is_among = |words: &[String], token: &str| words.iter().any(|word| word == token);
     let is_covered = |token: &str| match family {
-        Some("a statement") => !matches!(token, "}" | "END"),
+        Some("a statement") => !is_among(&habits.closers, token),
         Some("an expression") => is_operator(token) || is_word(token),
-        Some(_) => is_operator(token) || matches!(token, "in" | "instanceof" | "AND" | "OR" | "DIV" | "MOD"),
-        None => {
-            has("primitive_type")
-                && matches!(token, "bool" | "char" | "double" | "float" | "int" | "string" | "untyped")
-        }
+        Some(_) => is_operator(token) || is_among(&habits.operators, token),
+        None => habits.words.iter().any(|word| has(&word.node) && is_among(&word.covers, token)),
     };
+    let opens_comment = |token: &str| habits.comments.iter().any(|(open, _)| open == token);
     let mut list: Vec<String> = symbols
         .iter()
-        .filter(|(token, is_named)| !is_named && !is_covered(token) && *token != "/*")
+        .filter(|(token, is_named)| !is_named && !is_covered(token) && !opens_comment(token))
         .map(|(token, _)| format!("`{token}`"))
         .collect();
     list.sort();
     list.dedup();
-    let named = [
-        ("identifier", "a name"),
-        ("void_type", "`void`"),
-        ("primitive_type", "a type"),
-        ("integer", "a number"),
-        ("string", "a string"),
-    ];
-    let is_named = |name: &str| family.is_none() && symbols.contains(&(name, true));
-    list.extend(
-        named
-            .iter()
-            .filter(|(name, _)| is_named(name))
-            .map(|(_, words)| words.to_string())
-            .chain(family.map(str::to_string)),
-    );
+    for word in &habits.words {
+        if family.is_none() && symbols.contains(&(&word.node, true)) {
+            list.push(word.called.clone());
+        }
+    }
+    list.extend(family.map(str::to_string));
     list.dedup();
     if list.len() > 8 { Vec::new() } else { list }
 }

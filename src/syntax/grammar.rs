@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
+use super::Habits;
+
 /// The kinds of node, or the fields, that a language's lowering tells apart.
 pub trait Vocabulary: Copy + PartialEq + Send + Sync + 'static {
     /// Whatever is not listed.
@@ -41,26 +43,13 @@ pub(super) enum Treatment {
     Enter,
 }
 
-/// What a language's syntax errors depend on, beyond its parser.
-#[derive(Clone, Copy)]
-pub struct Habits {
-    /// Whether a missing `;` is reported at the next token, as yacc does, and not where it belongs.
-    pub blames_next_token: bool,
-    /// What opens and closes each form of block comment.
-    pub comments: &'static [(&'static str, &'static str)],
-}
-
-impl Default for Habits {
-    fn default() -> Self {
-        Self { blames_next_token: false, comments: &[("/*", "*/")] }
-    }
-}
-
 pub struct Grammar<Kind, Field> {
-    pub(super) language: Language,
+    pub language: Language,
     pub(super) kinds: Vec<(Kind, Treatment)>,
     pub(super) fields: Vec<Field>,
     pub(super) habits: Habits,
+    /// The field to give a comment, which has none of its own.
+    pub(super) extra: Option<Field>,
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
@@ -80,7 +69,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
         let field = |id: u16| Field::from_name(language.field_name_for_id(id).unwrap_or_default());
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, habits: Habits::default() }
+        Self { language, kinds, fields, habits: Habits::default(), extra: None }
     }
 
     pub fn with(self, habits: Habits) -> Self {

@@ -17,11 +17,11 @@ const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Where a language may be cut.
 #[derive(Clone, Copy)]
-pub struct Seams<Kind: 'static> {
+pub struct Seams<'a, Kind> {
     /// Words that can start a line only as the start of an item.
-    pub openers: &'static [&'static str],
+    pub openers: &'a [&'a str],
     /// The nodes, besides the root, whose children are the same items as the root's.
-    pub lists: &'static [Kind],
+    pub lists: &'a [Kind],
 }
 
 fn middle_run(text: &str, openers: &[&str]) -> Option<Span> {

@@ -1,25 +1,23 @@
-//! Parsing, for any language: tree-sitter's tree is copied, in one cursor pass, into a flat [`Tree`]
-//! of the nodes that lowering cares about, and its damage becomes [`SyntaxError`]s.
+//! Parsing, for any language: tree-sitter's tree is copied, in one cursor pass, into a flat [`Tree`], and its
+//! damage becomes [`SyntaxError`]s.
 
 mod damage;
 mod errors;
 mod failures;
 mod grammar;
+mod habits;
 mod halves;
 mod recovery;
 mod tree;
 mod walk;
+mod whole;
 
 pub use damage::Damage;
 pub use errors::SyntaxError;
 pub(crate) use grammar::vocabulary;
-pub use grammar::{Grammar, Habits, Vocabulary};
+pub use grammar::{Grammar, Vocabulary};
+pub use habits::Habits;
 pub use halves::Seams;
-pub use tree::{SyntaxNode, Tree};
+pub use tree::{Entry, SyntaxNode, Tree};
 pub use walk::Walk;
-
-/// The parsers that the build script generates from `tree-sitter-*/grammar.js`.
-pub mod parsers {
-    use tree_sitter_language::LanguageFn;
-    include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
-}
+pub use whole::{Symbol, WholeGrammar, WholeTree};

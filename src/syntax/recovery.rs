@@ -12,7 +12,7 @@ const MAX_MENDED_BYTES: usize = 64 << 10;
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     pub(super) fn recover(&self, raw: &tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
         let scars = Scars::of(raw.root_node());
-        let Diagnosis { mut errors, damage, mends } = diagnose(&self.language, raw, file, &scars, self.habits);
+        let Diagnosis { mut errors, damage, mends } = diagnose(&self.language, raw, file, &scars, &self.habits);
         // One missing mark can make tree-sitter's recovery tear up a whole class. If supplying it leaves no error,
         // that is the tree that was meant, and any later errors were its echoes.
         let mend = |(offset, mark): (u32, &str)| {

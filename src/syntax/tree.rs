@@ -4,8 +4,8 @@ use super::grammar::{Grammar, Treatment, Vocabulary};
 use super::{Damage, SyntaxError};
 use crate::source::{SourceFile, Span};
 
-#[derive(Clone, Copy)]
-pub(super) struct Entry<Kind, Field> {
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<Kind, Field> {
     pub kind: Kind,
     pub field: Field,
     pub span: Span,
@@ -14,7 +14,7 @@ pub(super) struct Entry<Kind, Field> {
 }
 
 pub struct Tree<Kind, Field> {
-    entries: Vec<Entry<Kind, Field>>,
+    pub entries: Vec<Entry<Kind, Field>>,
     pub errors: Vec<SyntaxError>,
     pub damage: Damage,
     /// Whether it was parsed in two halves, side by side.
@@ -31,7 +31,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     }
 
     pub(super) fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {
-        let mut entries: Vec<Entry<Kind, Field>> = Vec::with_capacity(raw.root_node().descendant_count() * 2 / 3);
+        let mut entries: Vec<Entry<Kind, Field>> = Vec::with_capacity(raw.root_node().descendant_count());
         let mut open = Vec::new();
         let mut cursor = raw.walk();
         loop {
@@ -46,7 +46,10 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
                 let span = Span::new(node.start_byte()..node.end_byte());
                 // Recovery inserts empty identifiers, which must never become names.
                 if span.start < span.end || entries.is_empty() {
-                    let field = self.fields[usize::from(cursor.field_id().map_or(0, u16::from))];
+                    let field = match self.extra {
+                        Some(extra) if node.is_extra() && !node.is_error() => extra,
+                        _ => self.fields[usize::from(cursor.field_id().map_or(0, u16::from))],
+                    };
                     entries.push(Entry { kind, field, span, size: 1 });
                     if treatment == Treatment::Enter && cursor.goto_first_child() {
                         open.push(entries.len() - 1);
@@ -74,11 +77,6 @@ impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
         self.entries.iter_mut().for_each(|entry| entry.span = map(entry.span));
         self.errors.iter_mut().for_each(|error| error.span = map(error.span));
         self.damage = Damage::new(self.damage.spans().iter().copied().map(map).collect());
-    }
-
-    /// The node at a position in preorder.
-    pub fn node(&self, position: usize) -> Option<SyntaxNode<'_, Kind, Field>> {
-        Some(SyntaxNode(&self.entries[position..][..self.entries.get(position)?.size as usize]))
     }
 
     pub fn root(&self) -> SyntaxNode<'_, Kind, Field> {

@@ -1,6 +1,6 @@
 //! The pool of workers. No input can make a consumer panic, so this one test goes in by the back door.
 
-#[path = "../../src/cli/parallel.rs"]
+#[path = "../../src/project/parallel.rs"]
 mod pool;
 
 use std::panic::catch_unwind;

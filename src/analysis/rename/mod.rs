@@ -9,7 +9,7 @@ pub use verify::check_linkage;
 
 use super::Analysis;
 use crate::facts::relations::*;
-use crate::facts::{Decl, Kind, Node};
+use crate::facts::{Decl, Node};
 use crate::source::{Place, SourceFile, Span};
 
 #[derive(Clone, Debug)]
@@ -29,11 +29,8 @@ type FileEdits = (Arc<SourceFile>, BTreeMap<Span, Edit>);
 impl Analysis {
     /// The declarations that must change their name together with those at `places`.
     pub fn namesakes(&self, places: &BTreeSet<Place>) -> BTreeSet<Decl> {
-        let mut pending: Vec<Decl> = self
-            .rows(DECLARES)
-            .map(|(.., decl)| decl)
-            .filter(|&decl| places.contains(&self.facts.place(decl)))
-            .collect();
+        let mut pending: Vec<Decl> =
+            self.rows(DECLARES).map(|(.., decl)| decl).filter(|&decl| places.contains(&self.place(decl))).collect();
         let mut group = BTreeSet::new();
         while let Some(decl) = pending.pop() {
             if group.insert(decl) {
@@ -51,7 +48,8 @@ impl Analysis {
         let uses = declarations.iter().flat_map(|&decl| self.rows_with(RESOLVES, 1, decl)).map(|(id, _)| id);
         let again = uses.flat_map(|id| self.rows_of(REPEATED_AT, id).map(|(_, again)| again).chain([id.into()]));
         let mut nodes: Vec<Node> = declarations.iter().map(|&decl| decl.into()).chain(again).collect();
-        nodes.sort_by_key(|&node| (self.facts.site(node).file, self.facts.site(node).span));
+        nodes.sort_by_key(|&node| (self.site(node).file, self.site(node).span));
+        nodes.dedup();
         nodes
     }
 }
@@ -64,17 +62,17 @@ impl Edits {
 
     /// Adds what it takes to rename some declarations of one program, or says why that cannot be known.
     pub fn rename(&mut self, analysis: &Analysis, declarations: &BTreeSet<Decl>, new: &str) -> Result<(), String> {
-        let facts = &analysis.facts;
+        let (facts, service) = (&analysis.facts, analysis.rules.language.map(|language| language.service));
         if analysis.rows(RESERVED).any(|(name,)| analysis.text(name) == new) {
             return Err(format!("the language gives `{new}` a meaning of its own"));
         }
-        if let Some(&implied) = declarations.iter().find(|&&decl| !facts.is_written(decl)) {
+        if let Some(&implied) = declarations.iter().find(|&&decl| !analysis.is_written(decl)) {
             return Err(format!("it is tied to {}, which no text declares", analysis.words(implied).node(implied, "")));
         }
         let garbled: BTreeSet<String> =
             analysis.rows(GARBLED).map(|(name,)| analysis.text(name).to_lowercase()).collect();
         for node in analysis.occurrences(declarations) {
-            let (Some(file), site) = (facts.file_of(node), facts.site(node)) else { continue };
+            let (Some(file), site) = (analysis.file_of(node), analysis.site(node)) else { continue };
             let (old, words) = (file.source.slice(site.span), analysis.words(node));
             if analysis.rows_with(UNCERTAIN, 0, node).next().is_some() {
                 return Err(format!(
@@ -85,57 +83,18 @@ impl Edits {
             if garbled.contains(&old.to_lowercase()) {
                 return Err(format!("`{old}` also stands in text with a syntax error, which must be mended first"));
             }
-            let (text, name_offset) = match analysis.rows_of(ALSO_NAMES, node).next().map(|(_, kind)| kind) {
-                Some(Kind::PROPERTY) => (format!("{old}: {new}"), old.len() + 2),
-                Some(Kind::IMPORT) => (format!("{old} as {new}"), old.len() + 4),
-                Some(_) => (format!("{new} as {old}"), 0),
-                None => (new.to_string(), 0),
+            let (text, name_offset) = match (analysis.rows_of(ALSO_NAMES, node).next(), service) {
+                (Some((_, kind)), Some(service)) => service.respell(kind, old, new),
+                _ => (new.to_string(), 0),
             };
             self.add(&file.source, site.span, text, name_offset);
         }
-        self.keep_exports(analysis, declarations, new);
+        if let Some(service) = service {
+            for (span, text) in service.keep_interface(facts, &Vec::from_iter(declarations.iter().copied()), new) {
+                self.add(&facts.files[0].source, span, text, 0);
+            }
+        }
         Ok(())
-    }
-
-    /// Turns `export const a = 1;` into `const b = 1; export { b as a };`, so that no importer need change.
-    fn keep_exports(&mut self, analysis: &Analysis, declarations: &BTreeSet<Decl>, new: &str) {
-        let facts = &analysis.facts;
-        let is_renamed = |entry: Node| {
-            declarations
-                .iter()
-                .any(|&decl| facts.site(decl).span == facts.site(entry).span && facts.name(decl) == facts.name(entry))
-        };
-        let mut statements: BTreeMap<Span, Vec<Node>> = BTreeMap::new();
-        for (entry, _) in analysis.rows(EXPORT) {
-            statements.entry(facts.site(entry).extent).or_default().push(entry);
-        }
-        for (statement, entries) in
-            statements.into_iter().filter(|(_, entries)| entries.iter().any(|&entry| is_renamed(entry)))
-        {
-            let file = &facts.files[0].source;
-            let Some((before, after)) = file.slice(statement).split_once("export") else { continue };
-            let start = statement.start + before.len() as u32;
-            let item = |&entry: &Node| {
-                if is_renamed(entry) {
-                    format!("{new} as {}", facts.name(entry))
-                } else {
-                    facts.name(entry).to_string()
-                }
-            };
-            self.add(
-                file,
-                Span { start, end: statement.end - after.trim_start_matches(' ').len() as u32 },
-                String::new(),
-                0,
-            );
-            let line_break = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
-            self.add(
-                file,
-                Span::at(statement.end),
-                format!("{line_break}export {{ {} }};", entries.iter().map(item).collect::<Vec<_>>().join(", ")),
-                0,
-            );
-        }
     }
 
     pub fn edited_files(&self) -> impl Iterator<Item = SourceFile> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Edit, Edits};
 use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
-use crate::datalog::program::{ColumnType, RelationId};
+use crate::datalog::program::{ColumnType, Layer, RelationId};
 use crate::datalog::{Tuple, Value};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Name, Node, Use};
@@ -42,8 +42,8 @@ impl Edits {
 
         let gained = gained_errors(before, after);
         let keeps_name = |decl: Decl| {
-            let name = pairing.forwards.get(&decl.into()).map(|&same| after.facts.name(same));
-            name == Some(if renamed.contains(&decl) { new } else { before.facts.name(decl) })
+            let name = pairing.forwards.get(&decl.into()).map(|&same| after.name(same));
+            name == Some(if renamed.contains(&decl) { new } else { before.name(decl) })
         };
         if gained.iter().any(|error| error.code == Diagnostic::SYNTAX)
             || !before.rows(DECLARES).all(|(.., decl)| keeps_name(decl))
@@ -57,7 +57,7 @@ impl Edits {
             refuse_pinned(before, decl.into())?;
             pairing.forwards.get(&decl.into()).map_or(Ok(()), |&same| refuse_pinned(after, same))?;
         }
-        compare_bindings(before, after, pairing)?;
+        compare_bindings(before, after, pairing, |id| self.has_inserted(after, id))?;
         if let Some(error) = gained.first() {
             return Err(format!("it would cause an error: {}", error.message));
         }
@@ -70,6 +70,20 @@ impl Edits {
             }
         }
         Ok(())
+    }
+
+    /// Whether a use is in text that an edit added, as opposed to put in the place of a name. It is new, and rightly so.
+    fn has_inserted(&self, after: &Analysis, id: Use) -> bool {
+        let Some((_, edits)) = after.file_of(id).and_then(|file| self.0.get(&file.source.name)) else { return false };
+        let (offset, mut shift) = (i64::from(after.site(id).span.start), 0);
+        for edit in edits.values() {
+            let start = i64::from(edit.span.start) + shift;
+            if edit.span.range().is_empty() && (start..start + growth(edit)).contains(&offset) {
+                return true;
+            }
+            shift += growth(edit);
+        }
+        false
     }
 
     fn pair(&self, before: &Analysis, after: &Analysis) -> Pairing {
@@ -110,12 +124,12 @@ fn growth(edit: &Edit) -> i64 {
 fn identities(analysis: &Analysis, moved: impl Fn(&str, u32) -> u32) -> Vec<(Identity, Node)> {
     let mut counts = HashMap::new();
     let mut identities = Vec::new();
-    for (node, site) in analysis.facts.nodes() {
-        let (file, start) = match analysis.facts.file_of(node) {
+    for (node, site) in analysis.nodes() {
+        let (file, start) = match analysis.file_of(node) {
             // A scope that starts with the file does so whatever is put there.
             Some(file) if site.span.end == 0 => (file.source.name.clone(), 0),
             Some(file) => (file.source.name.clone(), moved(&file.source.name, site.span.start)),
-            None => (analysis.facts.place(node).file, analysis.facts.place(node).byte),
+            None => (analysis.place(node).file, analysis.place(node).byte),
         };
         let kind = analysis.text(site.kind).to_string();
         let count = counts.entry((file.clone(), start, site.node_type, site.kind)).or_insert(0);
@@ -138,6 +152,7 @@ fn compared_relations(analysis: &Analysis) -> Vec<RelationId> {
             relation.columns.iter().any(|column| matches!(column.column_type, ColumnType::Name | ColumnType::Type));
         let Some(slot) = rules.slot(id) else { return false };
         !(relation.rules.is_empty()
+            || relation.layer < Layer::Derived
             || holds_names
             || incidental.contains(RELATIONS[slot].0)
             || rules.is_explanatory(id)
@@ -167,7 +182,12 @@ fn refuse_pinned(analysis: &Analysis, decl: Node) -> Result<(), String> {
     analysis.explainer().tuples(PINNED, decl).first().map_or(Ok(()), |&tuple| Err(describe(analysis, tuple)))
 }
 
-fn compare_bindings(before: &Analysis, after: &Analysis, pairing: &Pairing) -> Result<(), String> {
+fn compare_bindings(
+    before: &Analysis,
+    after: &Analysis,
+    pairing: &Pairing,
+    is_inserted: impl Fn(Use) -> bool,
+) -> Result<(), String> {
     let (old_explainer, new_explainer) = (before.explainer(), after.explainer());
     let subject = |analysis: &Analysis, id: Use| {
         format!("{} at {}", analysis.words(id).node(id, ""), analysis.words(id).node(id, "place"))
@@ -183,9 +203,7 @@ fn compare_bindings(before: &Analysis, after: &Analysis, pairing: &Pairing) -> R
             return Err(format!("{} is {old}, and would be captured: it would be {new}", subject(before, id)));
         }
     }
-    // The uses in the `export` list that a rename may add are new, and rightly so.
-    let is_new =
-        |id: &Use| !pairing.backwards.contains_key(&(*id).into()) && after.facts.site(*id).kind != Kind::EXPORT;
+    let is_new = |&id: &Use| !pairing.backwards.contains_key(&id.into()) && !is_inserted(id);
     after
         .uses()
         .into_iter()
@@ -207,7 +225,7 @@ fn unmatched_row(
         for (&value, column) in ours.row(row).iter().zip(columns) {
             key.push(match column.column_type {
                 ColumnType::Number => value,
-                ColumnType::Kind => there.texts.find(here.text(Name(value))).unwrap_or(Value::MAX),
+                ColumnType::Kind => there.facts.values.intern(here.text(Name(value))),
                 _ => match same.get(&Node(value)) {
                     Some(node) => node.0,
                     None => continue 'rows,
@@ -234,7 +252,7 @@ pub fn check_linkage(programs: &[(Analysis, BTreeSet<Decl>)], old: &str, new: &s
     let (mut needed, mut is_defined, mut strangers) = (None, false, Vec::new());
     for (analysis, renamed) in programs {
         for (decl, role) in analysis.rows(LINKAGE) {
-            let (place, name) = (analysis.facts.place(decl), analysis.facts.name(decl));
+            let (place, name) = (analysis.place(decl), analysis.name(decl));
             match (renamed.contains(&decl), role == Kind::NEEDS) {
                 (true, true) => needed = Some(place),
                 (true, false) => is_defined = true,

@@ -10,8 +10,9 @@ use std::{fmt, fs, io};
 
 use workplace::Workplace;
 
+use super::Stop;
 use super::seal::{self, Manifest, State};
-use super::{Stop, disk};
+use crate::project::disk;
 
 /// SQLite keeps a database's latest changes in these, and would apply them to any file that took its name.
 const DATABASE_COMPANIONS: [&str; 3] = ["-wal", "-shm", "-journal"];

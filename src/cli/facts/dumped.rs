@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::sheet::{Heading, Row, Sheets};
 use super::{Loaded, migration};
-use crate::cli::rulebook::Rulebook;
-use crate::datalog::program::{BUILT_IN_PREFIX, ColumnType, Relation, RelationId};
+use crate::datalog::program::{self, BUILT_IN_PREFIX, ColumnType, Layer, Origin, Premise, Relation, RelationId, Rule};
 use crate::facts::relations::*;
-use crate::facts::{Kind, Recorder};
-use crate::languages::Language;
+use crate::facts::{Dumped, Kind, Node, Recorder};
+use crate::language::Language;
 use crate::output::dump::FORMAT_VERSION;
 use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, SITES};
+use crate::project::Rulebook;
 use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
 
@@ -33,6 +33,10 @@ pub struct Dump {
 struct Program {
     id: i64,
     language: &'static str,
+    /// The path of its first file.
+    root: Arc<str>,
+    /// In order, how far each of its nodes' ids is from its own. The nodes that play no part leave gaps.
+    numbers: Vec<u32>,
 }
 
 /// By id: the position of each name's program, and its value there.
@@ -44,7 +48,7 @@ pub fn headings(table: &str) -> Vec<Heading<'static>> {
 }
 
 impl Dump {
-    pub fn open(sheets: Sheets, chosen: Option<&Language>) -> Result<Self, String> {
+    pub fn open(sheets: Sheets, chosen: Option<&'static Language>) -> Result<Self, String> {
         let (mut version, mut is_partial) = (1, false);
         sheets.read(META, &headings(META), |row| {
             is_partial |= row.text(0) == PARTIAL;
@@ -67,15 +71,17 @@ impl Dump {
                 sheets.path.display()
             ));
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut roots) = (Vec::new(), HashMap::new());
         sheets.read(FILES, &headings(FILES), |row| {
             let written = row.text(2);
             let language = match chosen.or(Language::named(&written)) {
-                Some(language) => language.name,
+                Some(language) => language.name(),
                 None if written == CORE => CORE,
-                None => return Err(row.fault(format!("there is no language `{written}`"))),
+                None => return Err(row.fault(format!("there is no language `{written}`; --language loads one"))),
             };
-            rows.push((Arc::<str>::from(row.dumped_text(1)), row.number(0)?, Program { id: row.number(3)?, language }));
+            let (path, id) = (Arc::<str>::from(row.dumped_text(1)), row.number(3)?);
+            let root = roots.entry(id).or_insert_with(|| path.clone()).clone();
+            rows.push((path, row.number(0)?, Program { id, language, root, numbers: Vec::new() }));
             Ok(())
         })?;
         rows.sort_by_cached_key(|(path, _, program)| (normalise(path.as_ref().as_ref()), program.id));
@@ -94,8 +100,19 @@ impl Dump {
         Vec::from_iter(BTreeSet::from_iter(self.programs.iter().map(|program| program.language)))
     }
 
-    /// The position of the program that a node's id belongs to, and the node's number in it.
-    pub fn locate(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
+    /// The position of the program that a node is in, and the node's value there.
+    pub fn node(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
+        let (position, number) = self.locate(row, column)?;
+        let numbers = &self.programs[position].numbers;
+        if numbers.get(number as usize) == Some(&number) {
+            return Ok((position, number));
+        }
+        let lost = |_| row.fault(format!("the dump has lost the node {}", row.text(column)));
+        Ok((position, numbers.binary_search(&number).map_err(lost)? as u32))
+    }
+
+    /// The position of the program that an id belongs to, and how far that is from the program's own.
+    fn locate(&self, row: &Row, column: usize) -> Result<(usize, u32), String> {
         let id: i64 = row.number(column)?;
         let nearest = self.positions.range(..=id).next_back();
         let found =
@@ -103,7 +120,7 @@ impl Dump {
         found.ok_or_else(|| row.fault(format!("{id} is not the id of a node")))
     }
 
-    pub fn load(self, rulebook: &Rulebook) -> Result<Loaded, String> {
+    pub fn load(mut self, rulebook: &Rulebook) -> Result<Loaded, String> {
         let mut recorders: Vec<Recorder> = self.programs.iter().map(|_| Recorder::default()).collect();
         self.load_nodes(&mut recorders)?;
         let mut names = Names::new();
@@ -130,9 +147,13 @@ impl Dump {
                 .notes
                 .push(format!("note: in {path}, these facts are not as resolve wrote them: {}", changed.join(", ")));
         }
-        for (Program { id, language }, recorder) in self.programs.iter().zip(recorders) {
+        for (Program { id, language, root, mut numbers }, recorder) in self.programs.into_iter().zip(recorders) {
             let mut facts = recorder.finish_unchecked().map_err(|reason| format!("{path}: {reason}"))?;
-            facts.dump_id = Some(*id);
+            // A migration may have added nodes.
+            while numbers.len() < facts.node_count() as usize {
+                numbers.push(numbers.last().map_or(0, |last| last.saturating_add(1)));
+            }
+            facts.dumped = Some(Dumped { program: id, root, numbers });
             loaded.programs.push((language, facts));
         }
         Ok(loaded)
@@ -148,7 +169,7 @@ impl Dump {
     ) -> Result<Vec<String>, String> {
         let members =
             (0..self.programs.len()).filter(|&position| self.programs[position].language == language).collect();
-        let built_in = RuleSet::new(language, &Edits::default()).expect("the build checked the built-in rules");
+        let built_in = RuleSet::new(language, &Edits::default()).expect("a language's own rules were checked first");
         let (program, mut lacking) = (&rules.program, Vec::new());
         for id in program.declared_relations() {
             let is_fact = match rules.counterpart(id, &built_in) {
@@ -167,10 +188,11 @@ impl Dump {
                 (false, false) if program.built_in_relation(name).is_some_and(|other| other != id) => continue,
                 _ => name,
             };
-            if slot.is_some_and(|slot| !IS_DERIVED[slot])
-                && !self.sheets.has(table)
-                && migration::has_table(self.version, name)
-            {
+            let is_needed = match program[id].layer {
+                Layer::Syntax => is_read_from_facts(program, id),
+                layer => layer == Layer::Fact,
+            };
+            if is_needed && !self.sheets.has(table) && migration::has_table(self.version, name) {
                 lacking.push(name.to_string());
             }
             self.load_relation(table, &program[id], slot, &members, names, recorders)?;
@@ -178,7 +200,7 @@ impl Dump {
         Ok(lacking)
     }
 
-    fn load_nodes(&self, recorders: &mut [Recorder]) -> Result<(), String> {
+    fn load_nodes(&mut self, recorders: &mut [Recorder]) -> Result<(), String> {
         let mut nodes = Vec::new();
         for (table, node_type) in SITES.into_iter().chain([(PLACES, ColumnType::Node)]) {
             self.sheets.read(table, &headings(table), |row| {
@@ -202,12 +224,18 @@ impl Dump {
         }
         nodes.sort_by_key(|node| (node.0, node.1));
         for (position, number, node_type, kind, name, place, length) in nodes {
-            if recorders[position].node_elsewhere(node_type, kind, name, place.clone(), length).0 != number {
-                return Err(format!(
-                    "{}: the dump has lost or repeated a node before {place}",
-                    self.sheets.path.display()
-                ));
+            let (numbers, facts) = (&mut self.programs[position].numbers, &mut recorders[position]);
+            if numbers.last() != Some(&number) {
+                numbers.push(number);
+                facts.node_elsewhere(node_type, kind, name, place, length);
+                continue;
             }
+            // A node that plays several parts is in the table of each, and the facts say what they are.
+            let earlier = facts.site(Node(numbers.len() as u32 - 1));
+            if earlier.node_type == node_type {
+                return Err(format!("{}: the dump has repeated the node at {place}", self.sheets.path.display()));
+            }
+            earlier.node_type = ColumnType::Node;
         }
         Ok(())
     }
@@ -226,7 +254,7 @@ impl Dump {
             names.get(&row.number(column)?).copied().ok_or_else(|| row.fault("there is no such name"))
         };
         let id = |row: &Row, column: usize| {
-            if columns[column].column_type.is_text() { name(row, column) } else { self.locate(row, column) }
+            if columns[column].column_type.is_text() { name(row, column) } else { self.node(row, column) }
         };
         let id_column =
             columns.iter().position(|column| !matches!(column.column_type, ColumnType::Kind | ColumnType::Number));
@@ -244,10 +272,8 @@ impl Dump {
                     cells.push(match column.column_type {
                         ColumnType::Number => row.number(index)?,
                         ColumnType::Kind => facts.name(&row.dumped_text(index)).0,
-                        other => match id(&row, index)? {
-                            (own, value) if own == position && (!other.is_node() || value < facts.node_count()) => {
-                                value
-                            }
+                        _ => match id(&row, index)? {
+                            (own, value) if own == position => value,
                             _ => return Err(row.fault("the ids in this row are not of one program")),
                         },
                     });
@@ -259,8 +285,35 @@ impl Dump {
     }
 }
 
-/// Whether a relation's rows come from the front end. The tables of a language that we do not parse came with its facts.
+/// Whether a relation's rows come from the front end, or from the syntax by a language's own rules. The tables of a
+/// language that we do not parse came with its facts.
 fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
-    let program = &rules.program;
-    program[id].rules.is_empty() && (language == CORE || program.rows.iter().all(|row| row.relation != id))
+    let (program, relation) = (&rules.program, &rules.program[id]);
+    if relation.rules.is_empty() {
+        return relation.layer != Layer::Lowering
+            && (language == CORE || program.rows.iter().all(|row| row.relation != id));
+    }
+    let lowers = |rule: &Rule| program.origin(rule.span) != Origin::Added && program.reads_syntax(rule);
+    match relation.layer {
+        Layer::Syntax | Layer::Lowering => false,
+        Layer::Fact => true,
+        Layer::Derived => !is_diagnostic(relation) && relation.rules.iter().any(|&rule| lowers(&program[rule])),
+    }
+}
+
+fn is_diagnostic(relation: &Relation) -> bool {
+    program::Program::DIAGNOSTICS.contains(&relation.name.as_str())
+}
+
+/// Whether a rule that reads this syntax relation gives rows that no other table stands in for.
+fn is_read_from_facts(program: &program::Program, syntax: RelationId) -> bool {
+    let is_lost =
+        |rule: &&Rule| program.origin(rule.span) == Origin::Added || is_diagnostic(&program[rule.head.relation]);
+    program
+        .rules
+        .iter()
+        .filter(is_lost)
+        .flat_map(|rule| &rule.body)
+        .filter_map(Premise::atom)
+        .any(|atom| atom.relation == syntax)
 }

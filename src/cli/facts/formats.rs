@@ -10,8 +10,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value as Json;
 
-use crate::cli::disk;
 pub use crate::output::dump::tables::Cell;
+use crate::project::disk;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {

@@ -11,7 +11,7 @@ use crate::output::dump::tables::MESSAGES;
 use crate::source::Place;
 
 /// The facts that format 2 added.
-const SINCE_2: [&str; 4] = [SYNTAX_ERROR.name, DAMAGED.name, RESERVED.name, INCIDENTAL.name];
+const SINCE_2: [&str; 3] = [SYNTAX_ERROR.name, DAMAGED.name, ENTERED_AFTER.name];
 
 /// Whether a whole dump in this format has a table for a relation.
 pub fn has_table(version: u32, relation: &str) -> bool {
@@ -43,12 +43,9 @@ fn recover_syntax_errors(dump: &Dump, recorders: &mut [Recorder]) -> Result<(), 
     })?;
     for table in [ERROR.name, WARNING.name] {
         dump.sheets.read(table, &Heading::named(["node", "code"]), |row| {
-            let (program, node) = dump.locate(&row, 0)?;
+            let (program, node) = dump.node(&row, 0)?;
             let facts = &mut recorders[program];
-            if broken.contains(&program)
-                && node < facts.node_count()
-                && !reported.contains(&(program, facts.place_elsewhere(Node(node)).clone()))
-            {
+            if broken.contains(&program) && !reported.contains(&(program, facts.place_elsewhere(Node(node)).clone())) {
                 facts.add(DAMAGED, (Node(node),));
             }
             Ok(())

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use sheet::Sheets;
 
-use super::rulebook::Rulebook;
 use crate::facts::Facts;
-use crate::languages::Language;
+use crate::language::Language;
 use crate::output::dump::tables::{META, SITES};
+use crate::project::rulebook::Rulebook;
 use crate::rules::CORE;
 
 pub enum Tables {
@@ -33,7 +33,7 @@ pub struct Loaded {
 }
 
 impl Tables {
-    pub fn open(path: &Path, chosen: Option<&Language>) -> Result<Self, String> {
+    pub fn open(path: &Path, chosen: Option<&'static Language>) -> Result<Self, String> {
         let sheets = Sheets::list(path)?;
         if sheets.has(META) {
             return Ok(Self::Dumped(dumped::Dump::open(sheets, chosen)?));
@@ -41,7 +41,7 @@ impl Tables {
         if SITES.iter().all(|(table, _)| sheets.has(table)) {
             return Err(format!("{}: this dump has lost the table `{META}`", path.display()));
         }
-        Ok(Self::Foreign(sheets, chosen.map_or(CORE, |language| language.name)))
+        Ok(Self::Foreign(sheets, chosen.map_or(CORE, |language| language.name())))
     }
 
     /// The rule sets that its programs need.

@@ -8,10 +8,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::formats::{self, Cell, Layout};
-use crate::cli::disk;
 use crate::cli::seal::{Manifest, State};
 use crate::datalog::program::Relation;
 use crate::output::dump::text::rearm;
+use crate::project::disk;
 
 pub struct Sheets {
     /// A folder, or a SQLite file.

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use clap::Parser;
 
+use super::comments::CommentMarks;
 use super::expectations::Expectations;
 use crate::analysis::Goals;
 use crate::cli::Outcome;
 use crate::cli::arguments::Options;
-use crate::cli::disk::Disk;
-use crate::cli::inputs::{Input, Inputs};
 use crate::cli::session::{Program, Session};
-use crate::languages::Language;
+use crate::language::Language;
 use crate::output::say;
+use crate::project::disk::Disk;
+use crate::project::inputs::{Input, Inputs};
 use crate::source::{Files, Overlay, SourceFile, normalise};
 
 /// The options on a case's `// options:` line.
@@ -35,11 +36,13 @@ pub struct Case {
 impl Case {
     pub fn load(path: &Path, options: &Options) -> Outcome<Self> {
         let file = Disk.read(path)?;
-        let options = options_of(&file, options)?;
-        let parts = split(&file);
+        let language = options.chosen()?.or_else(|| Language::claiming(path));
+        let marks = CommentMarks::of(language);
+        let options = options_of(&file, &marks, options)?;
+        let parts = split(&file, &marks);
         // A case of several files is a world of its own. A single file may import its neighbours.
         let mut overlay = if parts.len() > 1 { Overlay::default() } else { Overlay::over(Arc::new(Disk)) };
-        let mut expectations = Expectations::default();
+        let mut expectations = Expectations::new(marks);
         let mut inputs = Inputs::default();
         for part in parts {
             expectations.read(&part);
@@ -49,12 +52,12 @@ impl Case {
             overlay.insert(Arc::new(part));
         }
         let session = Session::over(Arc::new(overlay), inputs, &options)?;
-        let mut programs = session.programs(&Goals::of(&[]))?;
+        let mut programs = session.project.programs(&Goals::of(&[]))?;
         expectations.read_claims(&file, &programs)?;
         for program in &mut programs {
-            program.analysis.derive(&expectations.goals())?;
+            program.analysis = program.analysis.under(program.analysis.rules.clone(), &expectations.goals())?;
         }
-        Ok(Self { path: path.to_path_buf(), programs, expectations, notes: session.rulebook.notes })
+        Ok(Self { path: path.to_path_buf(), programs, expectations, notes: session.notes })
     }
 
     /// A line for each expectation that `programs` do not meet. They are this case's, perhaps under other rules.
@@ -68,10 +71,10 @@ impl Case {
 }
 
 /// Cuts a case at its `// file: NAME` lines. Each part keeps its line numbers, so failures point into the case.
-fn split(case: &SourceFile) -> Vec<SourceFile> {
+fn split(case: &SourceFile, marks: &CommentMarks) -> Vec<SourceFile> {
     let (mut parts, mut part) = (Vec::new(), (normalise(&case.path), String::new()));
     for (index, line) in case.text.split_inclusive('\n').enumerate() {
-        if let Some(name) = line.strip_prefix("// file:") {
+        if let Some(name) = marks.starting(line, "file:") {
             let next = (normalise(&case.path.with_file_name(name.trim())), "\n".repeat(index + 1));
             parts.push(std::mem::replace(&mut part, next));
         } else {
@@ -80,18 +83,18 @@ fn split(case: &SourceFile) -> Vec<SourceFile> {
     }
     parts.push(part);
     let is_only_comments =
-        parts.len() > 1 && parts[0].1.lines().all(|line| line.trim().is_empty() || line.starts_with("//"));
+        parts.len() > 1 && parts[0].1.lines().all(|line| line.trim().is_empty() || marks.starting(line, "").is_some());
     parts.into_iter().skip(is_only_comments.into()).map(|(path, text)| SourceFile::new(path, text)).collect()
 }
 
 /// The case's own options, followed by those of the command line.
-fn options_of(case: &SourceFile, outer: &Options) -> Outcome<Options> {
-    let words = case.text.lines().filter_map(|line| line.strip_prefix("// options:")).flat_map(str::split_whitespace);
+fn options_of(case: &SourceFile, marks: &CommentMarks, outer: &Options) -> Outcome<Options> {
+    let words = case.text.lines().filter_map(|line| marks.starting(line, "options:")).flat_map(str::split_whitespace);
     let own = CaseOptions::try_parse_from(words)
         .map_err(|error| format!("in its `// options:` line: {}", error.kind()))?
         .options;
-    if own.facts.is_some() || own.profile {
-        return Err("its `// options:` line cannot have --facts or --profile".to_string().into());
+    if own.facts.is_some() || own.profile || !own.language.is_empty() {
+        return Err("its `// options:` line cannot have --facts, --language or --profile".to_string().into());
     }
     let beside = |name: &str| normalise(&case.path.with_file_name(name));
     let rule_file =

@@ -5,6 +5,7 @@
 //! // never: seeks(@top, "value", _)
 //! ```
 
+use super::comments::CommentMarks;
 use super::tags::Tags;
 use crate::analysis::Analysis;
 use crate::cli::session::Program;
@@ -24,11 +25,11 @@ pub struct Claim {
     pattern: Vec<Option<Constant>>,
 }
 
-pub fn read(file: &SourceFile, tags: &Tags, rules: &RuleSet) -> Result<Vec<Claim>, String> {
+pub fn read(file: &SourceFile, marks: &CommentMarks, tags: &Tags, rules: &RuleSet) -> Result<Vec<Claim>, String> {
     let mut claims = Vec::new();
     for line in (1..=file.line_count()).map(|line| file.line(line)) {
-        for (marker, should_hold) in [("// holds:", true), ("// never:", false)] {
-            let Some((_, written)) = file.slice(line).split_once(marker) else { continue };
+        for (marker, should_hold) in [("holds:", true), ("never:", false)] {
+            let Some(written) = marks.within(file.slice(line), marker) else { continue };
             let (place, written) = (file.place(line.start), written.trim());
             // Anything else after these words is prose.
             if written.split_once('(').is_some_and(|(name, _)| !name.trim_end().contains(' ')) {
@@ -87,7 +88,7 @@ impl Claim {
         let analyses = || programs.iter().map(|program| &program.analysis);
         for constant in self.pattern.iter().flatten() {
             if let Constant::Place { line, column, column_type } = *constant
-                && analyses().all(|analysis| analysis.facts.node_at(line, column, column_type).is_none())
+                && analyses().all(|analysis| analysis.node_at(line, column, column_type).is_none())
             {
                 return Some(format!("in `{}`, no {} starts at {line}:{column}", self.written, column_type.name()));
             }
@@ -103,7 +104,7 @@ impl Claim {
             Some(Constant::Number(number)) => *number == value,
             Some(Constant::Text(text)) => text == analysis.text(Name(value)),
             Some(Constant::Place { line, column, .. }) => {
-                let place = analysis.facts.place(Node(value));
+                let place = analysis.place(Node(value));
                 (place.line, place.column) == (*line, *column)
             }
         };

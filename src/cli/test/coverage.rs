@@ -7,10 +7,12 @@ use crate::analysis::Goals;
 use crate::cli::arguments::Options;
 use crate::cli::console::Console;
 use crate::cli::session::Program;
-use crate::cli::{Outcome, Verdict, parallel, rulebook};
+use crate::cli::{Outcome, Verdict};
 use crate::datalog::RuleCost;
 use crate::datalog::program::{self, Origin, Rule, Span};
 use crate::facts::relations::{USES, VIEWPOINT};
+use crate::project::parallel;
+use crate::project::rulebook;
 
 /// A place in a rule file: its name and an offset. It is the same in every language that has the file.
 pub type Written = (String, usize);
@@ -26,7 +28,7 @@ impl Subjects {
     /// They are the files that the command names, and the user's own that the cases name.
     pub fn choose(cases: &[Case], options: &Options, takes_all: bool) -> Self {
         let named = options.rules.iter().chain(&options.only_rules);
-        let mut files: BTreeSet<String> = named.filter_map(|name| Some(rulebook::variant(name)?.name)).collect();
+        let mut files: BTreeSet<String> = named.filter_map(|name| Some(rulebook::built_in(name)?.name)).collect();
         for Program { analysis, .. } in cases.iter().flat_map(|case| &case.programs) {
             let program = analysis.program();
             let own = program.rules.iter().filter(|rule| program.origin(rule.span) != Origin::BuiltIn);
@@ -39,7 +41,7 @@ impl Subjects {
     pub fn rules<'a>(&'a self, program: &'a program::Program) -> impl Iterator<Item = &'a Rule> {
         let is_subject =
             |rule: &&Rule| self.0.as_ref().is_none_or(|files| files.contains(&program.files[rule.span.file].name));
-        program.rules.iter().filter(is_subject)
+        program.rules.iter().filter(|rule| !program.is_implied(rule)).filter(is_subject)
     }
 }
 

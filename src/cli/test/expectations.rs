@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::claims::{self, Claim};
+use super::comments::CommentMarks;
 use super::tags::{self, Subject, Tags};
 use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
 use crate::cli::session::Program;
@@ -15,8 +16,8 @@ use crate::source::{Place, SourceFile};
 
 type Failures = BTreeSet<(Place, String)>;
 
-#[derive(Default)]
 pub struct Expectations {
+    marks: CommentMarks,
     tags: Tags,
     claims: Vec<Claim>,
     /// By the place of the start of their line.
@@ -24,13 +25,17 @@ pub struct Expectations {
 }
 
 impl Expectations {
+    pub fn new(marks: CommentMarks) -> Self {
+        Self { marks, tags: Tags::default(), claims: Vec::new(), diagnostics: BTreeMap::new() }
+    }
+
     /// Reads one of the case's files.
     pub fn read(&mut self, file: &SourceFile) {
-        self.tags.read(file);
+        self.tags.read(file, &self.marks);
         for line in (1..=file.line_count()).map(|line| file.line(line)) {
-            for (marker, severity) in [("// error:", Severity::Error), ("// warning:", Severity::Warning)] {
-                let Some((_, rest)) = file.slice(line).split_once(marker) else { continue };
-                let names = rest.split("//").next().unwrap_or_default().split(',');
+            for (marker, severity) in [("error:", Severity::Error), ("warning:", Severity::Warning)] {
+                let Some(rest) = self.marks.within(file.slice(line), marker) else { continue };
+                let names = self.marks.before_next(rest).split(',');
                 let expected = self.diagnostics.entry(file.place(line.start)).or_default();
                 expected.extend(names.map(|name| (severity, name.trim().to_string())));
             }
@@ -40,7 +45,7 @@ impl Expectations {
     /// Reads the claims of the whole case, which need all its labels and its rules.
     pub fn read_claims(&mut self, case: &SourceFile, programs: &[Program]) -> Result<(), String> {
         if let Some(program) = programs.first() {
-            self.claims = claims::read(case, &self.tags, &program.analysis.rules)?;
+            self.claims = claims::read(case, &self.marks, &self.tags, &program.analysis.rules)?;
         }
         Ok(())
     }
@@ -69,7 +74,7 @@ impl Expectations {
 
     /// A tag in a file that several programs share must be true in each.
     fn check_tags(&self, analysis: &Analysis, is_placed: &mut [bool], failures: &mut Failures) -> Result<(), String> {
-        let uses: HashMap<Place, Use> = analysis.uses().into_iter().map(|id| (analysis.facts.place(id), id)).collect();
+        let uses: HashMap<Place, Use> = analysis.uses().into_iter().map(|id| (analysis.place(id), id)).collect();
         let to_explain = self.tags.list.iter().filter(|tag| tag.subject.needs_explanation());
         let explained: BTreeSet<Use> = to_explain.filter_map(|tag| uses.get(&tag.place)).copied().collect();
         let about = if explained.is_empty() { analysis.clone() } else { analysis.about(&Vec::from_iter(explained))? };
@@ -77,7 +82,7 @@ impl Expectations {
         for (tag, is_placed) in self.tags.list.iter().zip(is_placed) {
             let outcome = match tag.subject {
                 Subject::Type => tags::check_type(tag, analysis),
-                Subject::Visible => self.tags.check_visible(tag, analysis)?,
+                Subject::Visible | Subject::Completes => self.tags.check_visible(tag, analysis)?,
                 _ => uses.get(&tag.place).map(|&id| self.tags.check_use(tag, id, &explainer)),
             };
             *is_placed |= outcome.is_some();

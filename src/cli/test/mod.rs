@@ -5,6 +5,7 @@
 
 mod case;
 mod claims;
+mod comments;
 mod coverage;
 mod expectations;
 mod mutate;
@@ -17,11 +18,11 @@ use coverage::Subjects;
 
 use super::arguments::Options;
 use super::console::Console;
-use super::inputs::{Input, Inputs};
 use super::remarks::Remarks;
-use super::{Outcome, Stop, Verdict, parallel};
-use crate::languages::Language;
+use super::{Outcome, Stop, Verdict};
 use crate::output::rule_error;
+use crate::project::inputs::{Input, Inputs};
+use crate::project::parallel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,7 +44,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let inputs = Inputs::find(&arguments.paths, options.lang.as_deref().and_then(Language::named));
+    let inputs = Inputs::find(&arguments.paths, options.chosen()?);
     let mut remarks = Remarks::default();
     for unread in &inputs.unread {
         remarks.add_unread(unread.clone(), console);

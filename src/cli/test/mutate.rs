@@ -11,8 +11,9 @@ use super::coverage::{Subjects, Written, written};
 use crate::analysis::counted;
 use crate::cli::console::Console;
 use crate::cli::session::Program;
-use crate::cli::{Outcome, Verdict, parallel};
+use crate::cli::{Outcome, Verdict};
 use crate::datalog::program::Mutation;
+use crate::project::parallel;
 use crate::rules::RuleSet;
 
 struct Mutant {

@@ -12,20 +12,22 @@
 //! /*suggests a*/x          the spelling suggestion, or `none`
 //! /*steps rule rule*/x     the rules of its explanation, in order
 //! /*visible a b*/          which of the labelled declarations are in view here, or `none`
+//! /*completes a b*/x       which of them an editor offers for this name, or `none`
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::{Analysis, Explainer};
+use super::comments::CommentMarks;
+use crate::analysis::{Analysis, AnyNode, Explainer};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::{REJECTED, TYPED};
 use crate::facts::{Expr, Node, Use};
-use crate::source::{Place, SourceFile};
+use crate::source::{Place, SourceFile, Span};
 
 const NONE: &str = "none";
 
 /// The word that starts each tag, and its subject. One that only gives a label has none.
-const WORDS: [(&str, Option<Subject>); 12] = [
+const WORDS: [(&str, Option<Subject>); 13] = [
     ("def", None),
     ("scope", None),
     ("mark", None),
@@ -38,6 +40,7 @@ const WORDS: [(&str, Option<Subject>); 12] = [
     ("suggests", Some(Subject::Suggests)),
     ("steps", Some(Subject::Steps)),
     ("visible", Some(Subject::Visible)),
+    ("completes", Some(Subject::Completes)),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +54,7 @@ pub enum Subject {
     Suggests,
     Steps,
     Visible,
+    Completes,
 }
 
 pub struct Tag {
@@ -81,31 +85,32 @@ impl Subject {
     pub fn target(self) -> &'static str {
         match self {
             Self::Type => "an expression",
-            Self::Visible => "a point in a program's own file",
+            Self::Visible | Self::Completes => "a point in a program's own file",
             _ => "a use of a name",
         }
     }
 }
 
 impl Tags {
-    pub fn read(&mut self, file: &SourceFile) {
-        for (open, close) in [("/*", "*/"), ("(*", "*)")] {
+    pub fn read(&mut self, file: &SourceFile, marks: &CommentMarks) {
+        for (open, close) in marks.blocks.iter().map(|(open, close)| (open.as_str(), close.as_str())) {
             for (start, _) in file.text.match_indices(open) {
-                let Some((comment, mut rest)) = file.text[start + 2..].split_once(close) else { continue };
+                let Some((comment, mut rest)) = file.text[start + open.len()..].split_once(close) else { continue };
+                let span = Span::new(start..file.text.len() - rest.len());
                 while let Some((_, after)) =
                     rest.trim_start().strip_prefix(open).and_then(|next| next.split_once(close))
                 {
                     rest = after;
                 }
-                self.add(comment, file, start as u32, (file.text.len() - rest.trim_start().len()) as u32);
+                self.add(comment, file, span, (file.text.len() - rest.trim_start().len()) as u32);
             }
         }
     }
 
-    fn add(&mut self, comment: &str, file: &SourceFile, start: u32, target: u32) {
+    fn add(&mut self, comment: &str, file: &SourceFile, span: Span, target: u32) {
         let (place, words) = (file.place(target), Vec::from_iter(comment.split_whitespace()));
         // Prose may well start with such a word as "type", but it has a space before it and another after its end.
-        let touches = !file.text[start as usize + comment.len() + 4..].starts_with(char::is_whitespace);
+        let touches = !file.text[span.end as usize..].starts_with(char::is_whitespace);
         let is_tight = touches || !comment.starts_with(char::is_whitespace);
         let subject = match words[..] {
             ["def", label] => return self.labels.entry(place).or_default().push(label.into()),
@@ -116,7 +121,7 @@ impl Tags {
             _ => None,
         };
         if let Some(subject) = subject {
-            let offset = if subject == Subject::Visible { start } else { target };
+            let offset = if subject == Subject::Visible { span.start } else { target };
             self.list.push(Tag {
                 place,
                 offset,
@@ -134,12 +139,12 @@ impl Tags {
         }
     }
 
-    fn labels_of(&self, analysis: &Analysis, node: impl Into<Node>) -> &[String] {
-        self.labels.get(&analysis.facts.place(node)).map_or(&[], Vec::as_slice)
+    fn labels_of(&self, analysis: &Analysis, node: impl AnyNode) -> &[String] {
+        self.labels.get(&analysis.place(node)).map_or(&[], Vec::as_slice)
     }
 
     /// The one of a node's labels that is among `wanted`, or else its first, or else its place.
-    fn label(&self, analysis: &Analysis, node: impl Into<Node> + Copy, wanted: &[String]) -> String {
+    fn label(&self, analysis: &Analysis, node: impl AnyNode, wanted: &[String]) -> String {
         let labels = self.labels_of(analysis, node);
         let is_wanted = |label: &&String| wanted.iter().any(|word| word.split(':').next() == Some(label));
         let label = labels.iter().find(is_wanted).or(labels.first());
@@ -149,8 +154,8 @@ impl Tags {
     /// What is wrong with a tag on the use `id`. `explainer` is about that use, if the tag needs it.
     pub fn check_use(&self, tag: &Tag, id: Use, explainer: &Explainer) -> Option<String> {
         let (analysis, wanted) = (explainer.analysis, &tag.words[..]);
-        let (facts, binding) = (&analysis.facts, analysis.binding(id));
-        let name = facts.name(id);
+        let binding = analysis.binding(id);
+        let name = analysis.name(id);
         match tag.subject {
             Subject::Meaning | Subject::Origin => {
                 let found = if tag.subject == Subject::Meaning {
@@ -163,9 +168,9 @@ impl Tags {
                     _ if !binding.candidates.is_empty() => "has several".to_string(),
                     _ if label == wanted[0] => return None,
                     Some(node) if self.labels_of(analysis, node).is_empty() => {
-                        format!("means {} (no label)", facts.place(node))
+                        format!("means {} (no label)", analysis.place(node))
                     }
-                    Some(node) => format!("means {} ({label})", facts.place(node)),
+                    Some(node) => format!("means {} ({label})", analysis.place(node)),
                     None => format!("has none ({})", binding.status),
                 };
                 Some(format!("`{name}` should mean the declaration `{}`, but {meaning}", wanted[0]))
@@ -178,7 +183,7 @@ impl Tags {
                 let mut found = Vec::new();
                 for (position, scope) in explainer.explain(id).searched.into_iter().enumerate() {
                     let label = wanted.get(position).filter(|word| self.labels_of(analysis, scope).contains(word));
-                    found.push(label.map_or(analysis.text(facts.site(scope).kind), String::as_str).to_string());
+                    found.push(label.map_or(analysis.text(analysis.site(scope).kind), String::as_str).to_string());
                 }
                 differ(&format!("the scopes searched for `{name}`"), wanted, &found)
             }
@@ -202,7 +207,7 @@ impl Tags {
                 let found: Vec<String> = steps.iter().map(|step| analysis.program()[step.rule].name.clone()).collect();
                 differ(&format!("the steps for `{name}`"), wanted, &found)
             }
-            Subject::Type | Subject::Visible => None,
+            Subject::Type | Subject::Visible | Subject::Completes => None,
         }
     }
 
@@ -212,22 +217,26 @@ impl Tags {
             return Ok(None);
         }
         let mut found = BTreeSet::new();
-        for decl in analysis.visible_at(tag.offset)? {
-            if analysis.facts.is_written(decl) && !self.labels_of(analysis, decl).is_empty() {
+        let (subject, declarations) = match tag.subject {
+            Subject::Completes => ("the completions", analysis.completions_at(tag.offset)?),
+            _ => ("the declarations in view", analysis.visible_at(tag.offset)?),
+        };
+        for decl in declarations {
+            if analysis.is_written(decl) && !self.labels_of(analysis, decl).is_empty() {
                 found.insert(self.label(analysis, decl, &tag.words));
             }
         }
-        Ok(Some(differ("the declarations in view", &sorted(&tag.words), &Vec::from_iter(found))))
+        Ok(Some(differ(subject, &sorted(&tag.words), &Vec::from_iter(found))))
     }
 }
 
 /// `None` if this program has no such expression, and otherwise what is wrong with the tag.
 pub fn check_type(tag: &Tag, analysis: &Analysis) -> Option<Option<String>> {
-    let (facts, all) = (&analysis.facts, tag.words.join(" "));
+    let all = tag.words.join(" ");
     let (chosen, wanted) = all.rsplit_once(": ").map_or((None, &all[..]), |(text, wanted)| (Some(text), wanted));
     let mut candidates = Vec::new();
-    for (node, site) in facts.nodes().filter(|(_, site)| ColumnType::Expr.includes(site.node_type)) {
-        let Some(file) = facts.file_of(node).filter(|file| file.source.name == tag.place.file) else { continue };
+    for (node, site) in analysis.nodes().into_iter().filter(|(_, site)| ColumnType::Expr.includes(site.node_type)) {
+        let Some(file) = analysis.file_of(node).filter(|file| file.source.name == tag.place.file) else { continue };
         let is_meant = match chosen {
             Some(text) => site.extent.start == tag.offset && file.source.slice(site.extent) == text,
             None => site.span.start == tag.offset,

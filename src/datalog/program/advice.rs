@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flow::KindFlow;
-use super::parser::{Argument, Clause, WrittenPremise, WrittenTerm};
+use super::parser::{Argument, Clause, WrittenAggregate, WrittenPremise, variables_in};
 use super::*;
 
 const NODE_FORMS: &[&str] = &["name", "place", "where", "kind", "a", "short", "whole", "operator", "signature"];
@@ -80,18 +80,21 @@ fn mentions_with<'a>(clause: &Clause<'a>, body: &[(WrittenPremise<'a>, Span)]) -
         match premise {
             WrittenPremise::Holds(atom) | WrittenPremise::Absent(atom) => arguments.extend(&atom.arguments),
             WrittenPremise::Compare(left, _, right) => arguments.extend([left, right]),
-            WrittenPremise::Aggregate { result, over, atom, .. } => {
-                arguments.extend(&atom.arguments);
+            WrittenPremise::Test(_, _, tested) => arguments.extend(tested),
+            WrittenPremise::Let(result, value) => {
+                arguments.push(value);
+                mentions.entry(result.text).or_default().insert(result.span);
+            }
+            WrittenPremise::Aggregate(WrittenAggregate { result, over, separator, atom, .. }) => {
+                arguments.extend(atom.arguments.iter().chain(separator));
                 for word in over.iter().chain([result]) {
                     mentions.entry(word.text).or_default().insert(word.span);
                 }
             }
         }
     }
-    for (term, span) in arguments {
-        if let WrittenTerm::Variable(name) = term {
-            mentions.entry(name).or_default().insert(*span);
-        }
+    for (name, span) in arguments.into_iter().flat_map(variables_in) {
+        mentions.entry(name).or_default().insert(span);
     }
     mentions
 }
@@ -135,7 +138,15 @@ pub fn on_kinds(program: &Program, stated: &[(usize, Span)], unfinished: &[Relat
             if let Some(atom) = premise.atom() {
                 for (column, &term) in atom.terms.iter().enumerate() {
                     let holder = format!("this column of `{}`", program[atom.relation].name);
-                    tests.push((term, flow.of_column(atom.relation, column).clone(), holder));
+                    let kinds = flow.of_column(atom.relation, column);
+                    if program[atom.relation].layer == Layer::Syntax
+                        && let (Some(text), Some(kinds)) = (program.constant_text(term), kinds)
+                        && !kinds.contains(text)
+                    {
+                        warnings.push(not_in_grammar(program, atom.relation, text, kinds, span));
+                        continue;
+                    }
+                    tests.push((term, kinds.clone(), holder));
                 }
             } else if let Premise::Compare(Term::Variable(variable), _, term)
             | Premise::Compare(term, _, Term::Variable(variable)) = *premise
@@ -159,6 +170,24 @@ pub fn on_kinds(program: &Program, stated: &[(usize, Span)], unfinished: &[Relat
         warning.is_about_a_kind = true;
     }
     warnings
+}
+
+fn not_in_grammar(
+    program: &Program,
+    relation: RelationId,
+    text: &str,
+    known: &BTreeSet<&str>,
+    premise: Span,
+) -> RuleError {
+    let what = if program[relation].name == Program::TREE { "field" } else { "kind of node" };
+    let place = narrow(premise, program.text(premise), &format!("\"{text}\""));
+    let mut error = RuleError::new(format!("the grammar has no {what} `{text}`"), place, "no row has this");
+    error.is_unknown_name = true;
+    let longer = || known.iter().copied().find(|other| text.len() > 2 && other.contains(text));
+    match nearest(text, known.iter().copied()).or_else(longer) {
+        Some(other) => error.help(format!("did you mean `\"{other}\"`?")),
+        None => error.help("`resolve syntax FILE` shows the kinds and fields of a program"),
+    }
 }
 
 fn impossible_kind(program: &Program, text: &str, kinds: &BTreeSet<&str>, holder: &str, premise: Span) -> RuleError {
@@ -200,7 +229,7 @@ fn on_new_kinds(
             if column.column_type != ColumnType::Kind || is_wording || known.contains(text) || tested.contains(text) {
                 continue;
             }
-            if program.origin(relation.span) == Origin::Added {
+            if program.origin(relation.span).owns_its_names() {
                 if let Some(kinds) = flow.matched_by(head.relation, position).filter(|kinds| !kinds.contains(text)) {
                     let holder = format!("what `{}` is joined with", relation.name);
                     warnings.push(impossible_kind(program, text, &kinds, &holder, span));

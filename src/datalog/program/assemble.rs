@@ -1,6 +1,6 @@
 //! Decides which relations and rules a list of files puts in force.
 
-use super::check::RuleChecker;
+use super::check::{CheckedClause, RuleChecker};
 use super::lexer::Token;
 use super::ownership::Ownership;
 use super::parser::{self, Clause, Declaration, Item, WrittenAtom, WrittenTerm};
@@ -34,9 +34,40 @@ struct Assembly<'a> {
     errors: Vec<RuleError>,
 }
 
+/// The names that a grammar has for its nodes and fields.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    pub kinds: Vec<String>,
+    pub fields: Vec<String>,
+}
+
+/// What must be known of a file before the files of a program can be listed.
+#[derive(Default)]
+pub struct Outline {
+    /// The files that it includes, each with the place that names it.
+    pub includes: Vec<(String, Span)>,
+    /// The relations that it has rules for.
+    pub derives: Vec<String>,
+}
+
+impl Outline {
+    pub fn of(file: &RuleFile) -> Result<Self, RuleError> {
+        let mut outline = Self::default();
+        for item in parser::items(0, &file.text)? {
+            match item {
+                Item::Include { files, .. } => outline.includes.extend(files),
+                Item::Clause(clause) => outline.derives.extend(clause.heads.iter().map(|head| head.name.text.into())),
+                _ => {}
+            }
+        }
+        Ok(outline)
+    }
+}
+
 impl Program {
     /// Reads `files` in order. A rule replaces an earlier one that has its name and derives the same thing.
-    pub fn assemble(files: &[RuleFile]) -> Result<Program, Mistakes> {
+    /// The files that they include must be among them.
+    pub fn assemble(files: &[RuleFile], vocabulary: Option<&Vocabulary>) -> Result<Program, Mistakes> {
         let mut items = Vec::new();
         for (file, RuleFile { text, .. }) in files.iter().enumerate() {
             items.push(parser::items(file, text)?);
@@ -57,6 +88,7 @@ impl Program {
                 match item {
                     Item::Relation(declaration) => assembly.declare(&declaration)?,
                     Item::Kinds(lists) => kind_lists.extend(lists),
+                    Item::Include { span, .. } => assembly.program.withdrawn.push(span),
                     Item::Clause(clause) => {
                         line += text[counted..clause.span.start].bytes().filter(|&byte| byte == b'\n').count();
                         counted = clause.span.start;
@@ -75,6 +107,13 @@ impl Program {
         }
         for list in &kind_lists {
             assembly.list_kinds(list)?;
+        }
+        if let Some(Vocabulary { kinds, fields }) = vocabulary {
+            for (relation, kinds) in [("syntax_node", kinds), (Self::TREE, fields)] {
+                if let Some(relation) = assembly.program.built_in_relation(relation) {
+                    assembly.program.relations[relation.0].kinds = Some(kinds.clone());
+                }
+            }
         }
         assembly.finish()
     }
@@ -108,6 +147,9 @@ impl Program {
             rules: Vec::new(),
             stratum: 0,
             kinds: None,
+            layer: Layer::Derived,
+            is_stable: false,
+            given: None,
         });
         id
     }
@@ -169,7 +211,7 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    fn declare(&mut self, Declaration { comments, name, types, span }: &Declaration) -> Result<(), RuleError> {
+    fn declare(&mut self, Declaration { comments, marks, name, types, span }: &Declaration) -> Result<(), RuleError> {
         if !(1..=MAX_COLUMNS).contains(&types.len()) {
             let message = format!("a relation has from 1 to {MAX_COLUMNS} columns");
             return Err(RuleError::new(message, *span, format!("this has {}", types.len())));
@@ -203,8 +245,8 @@ impl<'a> Assembly<'a> {
                     program.text(wording.span),
                 ));
             }
-            program.add_relation(&full_name, columns, sentence, *span);
-            return Ok(());
+            let relation = program.add_relation(&full_name, columns, sentence, *span);
+            return self.mark(relation, marks);
         };
         let types =
             |columns: &[Column]| -> Vec<ColumnType> { columns.iter().map(|column| column.column_type).collect() };
@@ -214,6 +256,25 @@ impl<'a> Assembly<'a> {
             return Err(error.label(program[earlier].span, "first declared here"));
         }
         program.withdrawn.push(wording.span.to(*span));
+        Ok(())
+    }
+
+    fn mark(&mut self, id: RelationId, marks: &[Token]) -> Result<(), RuleError> {
+        for mark in marks {
+            let relation = &mut self.program.relations[id.0];
+            match mark.text {
+                "syntax" => (relation.layer, relation.is_stable) = (Layer::Syntax, true),
+                "lowering" => (relation.layer, relation.is_stable) = (Layer::Lowering, true),
+                "fact" => (relation.layer, relation.is_stable) = (Layer::Fact, true),
+                "stable" => relation.is_stable = true,
+                "inherited" => self.program.inherit(id)?,
+                other => {
+                    let known = ["fact", "inherited", "lowering", "stable", "syntax"];
+                    let error = RuleError::unknown("mark", other, mark.span, known.into_iter());
+                    return Err(RuleError { is_unknown_name: false, ..error });
+                }
+            }
+        }
         Ok(())
     }
 
@@ -238,10 +299,9 @@ impl<'a> Assembly<'a> {
     fn add_clause(&mut self, NamedClause { name, wording, clause }: &NamedClause<'a>) -> Result<(), RuleError> {
         for head in &clause.heads {
             for body in &clause.bodies {
-                let mut checker = RuleChecker::new(&mut self.program, &self.ownership);
-                let mut premises = checker.body(body)?;
-                let head = checker.head(head)?;
-                let variables = checker.into_variables();
+                let CheckedClause { head, body: mut premises, premise_spans, variables } =
+                    RuleChecker::check(&mut self.program, &self.ownership, Some(head), body)?;
+                let head = head.expect("a head was given");
                 let program = &mut self.program;
                 if premises.is_empty() {
                     program.rows.push(head);
@@ -260,7 +320,7 @@ impl<'a> Assembly<'a> {
                     notes: wording.notes(&variables)?,
                     head,
                     body: premises,
-                    premise_spans: body.iter().map(|(_, span)| *span).collect(),
+                    premise_spans,
                     variables,
                     span: clause.span,
                 });
@@ -289,12 +349,22 @@ impl<'a> Assembly<'a> {
             }
         }
         let Self { mut program, mut errors, .. } = self;
+        errors.extend(program.hand_down().err());
         if errors.is_empty() {
             errors.extend(program.stratify().err());
+            program.find_lowering();
         }
         if program.files.iter().any(|file| file.origin != Origin::BuiltIn) {
             let warnings = advice::on_kinds(&program, &stated, &unfinished);
-            program.warnings.extend(warnings);
+            for warning in warnings {
+                // A language has one grammar, so a kind or field that it lacks is certainly a mistake.
+                let is_certain = warning.is_unknown_name && program.origin(warning.labels[0].0) == Origin::Language;
+                if !is_certain {
+                    program.warnings.push(warning);
+                } else if errors.iter().all(|error| error.labels[0].0 != warning.labels[0].0) {
+                    errors.push(warning);
+                }
+            }
         }
         program.tidy_warnings();
         errors.sort_by_key(|error| error.labels[0].0);

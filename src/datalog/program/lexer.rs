@@ -1,6 +1,7 @@
 //! Splits a rule file into tokens.
 
 use super::{RuleError, Span};
+use crate::source::describe_character;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -21,10 +22,13 @@ pub struct Token<'a> {
 }
 
 /// Longest first, so that a prefix never wins.
-const SYMBOLS: [&str; 23] = [
-    "<--", "#![", "==", "!=", "<=", ">=", "&&", "||", ":-", "(", ")", ",", ";", "!", "<", ">", "=", "*", "|", ":", "]",
-    "-", ".",
+const SYMBOLS: [&str; 27] = [
+    "<--", "#![", "#[", "==", "!=", "<=", ">=", "&&", "||", ":-", "(", ")", ",", ";", "!", "<", ">", "=", "*", "|",
+    ":", "]", "-", ".", "+", "/", "%",
 ];
+
+/// In a raw string a backslash is itself, which suits a pattern.
+const RAW_QUOTES: [(&str, &str); 2] = [("r\"", "\""), ("r#\"", "\"#")];
 
 pub fn tokens(file: usize, source: &str) -> Result<Vec<Token<'_>>, RuleError> {
     let mut tokens = Vec::new();
@@ -47,6 +51,11 @@ pub fn tokens(file: usize, source: &str) -> Result<Vec<Token<'_>>, RuleError> {
             (None, comment.find("*/").ok_or_else(unclosed)? + 4)
         } else if first.is_ascii_digit() {
             (Some(TokenKind::Number), until(|c| !c.is_ascii_digit()))
+        } else if let Some((open, close)) = RAW_QUOTES.iter().find(|(open, _)| rest.starts_with(open)) {
+            let line = &rest[open.len()..until(|c| c == '\n')];
+            let expected = format!("expected `{close}` on this line");
+            let unclosed = || RuleError::new("this string is never closed", span(open.len()), expected);
+            (Some(TokenKind::Text), open.len() + line.find(close).ok_or_else(unclosed)? + close.len())
         } else if first.is_alphabetic() || first == '_' {
             (Some(TokenKind::Word), until(|c| !c.is_alphanumeric() && c != '_'))
         } else if first == '"' {
@@ -77,19 +86,16 @@ fn string_length(text: &str) -> Option<usize> {
     }
 }
 
-/// Names a character so that one which is invisible, or looks like another, can be recognised.
-pub fn describe_character(character: char) -> String {
-    let code = format!("U+{:04X}", u32::from(character));
-    let name = match character {
-        _ if character.is_ascii_graphic() => return format!("`{character}`"),
-        '\u{a0}' | '\u{202f}' => return format!("{code} (a non-breaking space)"),
-        '\u{200b}' | '\u{2060}' | '\u{feff}' => return format!("{code} (a zero-width space)"),
-        '\u{fffd}' => return format!("{code} (a byte that is not UTF-8)"),
-        _ if character.is_control() => return format!("{code} (a control character)"),
-        _ if character.is_whitespace() => return format!("{code} (a typographic space)"),
-        '‘' | '’' | '“' | '”' | '„' => ", a curly quote",
-        '–' | '—' | '−' => ", a typographic dash",
-        _ => "",
-    };
-    format!("`{character}` ({code}{name})")
+/// The text that a string token stands for.
+pub fn unquote(quoted: &str) -> String {
+    for (open, close) in RAW_QUOTES {
+        if let Some(inside) = quoted.strip_prefix(open) {
+            return inside[..inside.len() - close.len()].to_string();
+        }
+    }
+    let (mut text, mut characters) = (String::new(), quoted[1..quoted.len() - 1].chars());
+    while let Some(character) = characters.next() {
+        text.extend(if character == '\\' { characters.next() } else { Some(character) });
+    }
+    text
 }

@@ -1,15 +1,19 @@
 //! Rule files as a checked, stratified model.
 //!
 //! The phases are [`lexer`], [`parser`], [`ownership`] (whose each name is), [`assemble`] (which rules
-//! are in force), [`check`] (names, types and safety), [`strata`] and [`advice`] (what is legal but
+//! are in force), [`check`] and [`expression`] (names, types and safety), [`strata`], [`layers`] and [`advice`] (what is legal but
 //! surely not meant). The build script includes this module too, so built-in rules and users' rules
-//! pass the same checks. It must depend on nothing else in the crate.
+//! pass the same checks. Of the rest of the crate it may use only `describe_character`.
 
 mod advice;
 mod assemble;
 mod check;
 mod error;
+mod expression;
 mod flow;
+mod function;
+mod inherited;
+mod layers;
 mod lexer;
 mod model;
 mod mutation;
@@ -17,11 +21,13 @@ mod ownership;
 mod parser;
 pub mod plan;
 mod query;
+mod signature;
 mod strata;
 mod wording;
 
+pub use assemble::{Outline, Vocabulary};
 pub use error::{Mistakes, RuleError, nearest};
-pub use lexer::describe_character;
+pub use function::Function;
 pub use model::*;
 pub use mutation::Mutation;
 pub use ownership::BUILT_IN_PREFIX;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::plan::Columns;
-use super::{BUILT_IN_PREFIX, Note, RuleError, Template, Voice};
+use super::{BUILT_IN_PREFIX, Function, Note, RuleError, Template, Voice};
 
 /// Bounds that let joins keep keys and variables in fixed arrays.
 pub const MAX_COLUMNS: usize = 16;
@@ -23,10 +23,19 @@ index_types!(RelationId, RuleId, VariableId, ConstantId);
 pub enum Origin {
     /// It ships with resolve, as a part of a language or as a variant.
     BuiltIn,
+    /// A file of a language that is loaded from a folder.
+    Language,
     /// A user's file that takes the place of the built-in ones.
     StandAlone,
     /// A user's file that adds to the others.
     Added,
+}
+
+impl Origin {
+    /// Whether a relation that such a file declares is apart from a built-in of the same name.
+    pub fn owns_its_names(self) -> bool {
+        matches!(self, Self::Language | Self::Added)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +127,23 @@ pub struct Relation {
     pub stratum: usize,
     /// Every kind that its facts can hold, if a file lists them with `#![kinds(..)]`.
     pub kinds: Option<Vec<String>>,
+    pub layer: Layer,
+    /// Whether later releases keep it, as opposed to a helper.
+    pub is_stable: bool,
+    /// For an inherited attribute, the relation that its written rules derive.
+    pub given: Option<RelationId>,
+}
+
+/// Where a relation stands between the text and the answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    /// A view of the tree. It gets its rows when something first reads it.
+    Syntax,
+    /// A step from the syntax to the facts.
+    Lowering,
+    /// What a front end reports. A dump holds it, and explanations stop at it.
+    Fact,
+    Derived,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -130,6 +156,16 @@ pub enum Constant {
         column: u32,
         column_type: ColumnType,
     },
+}
+
+impl Constant {
+    pub fn column_type(&self) -> ColumnType {
+        match *self {
+            Self::Text(_) => ColumnType::Name,
+            Self::Number(_) => ColumnType::Number,
+            Self::Place { column_type, .. } => column_type,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,33 +228,55 @@ impl Comparison {
     }
 }
 
-/// `repeats` are the further columns that hold the same variable as `column`, as in `min(x) in edge(x, x)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aggregator {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
     Count,
-    Min { column: usize, repeats: Columns },
-    Max { column: usize, repeats: Columns },
+    Sum,
+    Min,
+    Max,
+    /// The position, from 1, of one value among those of a column.
+    Rank,
+    /// The texts of a column as one, in the order of the rows' nodes and numbers.
+    Join,
 }
 
-impl Aggregator {
+impl Fold {
+    pub const ALL: [(&'static str, Self); 6] = [
+        ("count", Self::Count),
+        ("sum", Self::Sum),
+        ("min", Self::Min),
+        ("max", Self::Max),
+        ("rank", Self::Rank),
+        ("join", Self::Join),
+    ];
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Count => "count",
-            Self::Min { .. } => "min",
-            Self::Max { .. } => "max",
-        }
+        Self::ALL[self as usize].0
     }
 
-    /// Whether a row that fits the atom takes part.
-    #[inline]
-    pub fn admits(self, row: &[u32]) -> bool {
-        match self {
-            Self::Count | Self::Min { repeats: 0, .. } | Self::Max { repeats: 0, .. } => true,
-            Self::Min { column, repeats } | Self::Max { column, repeats } => {
-                (0..row.len()).all(|other| repeats >> other & 1 == 0 || row[other] == row[column])
-            }
-        }
+    /// Whether its result is that of one row, which a proof can cite.
+    pub fn picks_a_row(self) -> bool {
+        matches!(self, Self::Min | Self::Max)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Aggregator {
+    pub fold: Fold,
+    pub column: usize,
+    /// The further columns that hold the same variable as `column`, as in `min(x) in edge(x, x)`.
+    pub repeats: Columns,
+    /// The columns that have an order, by which `join` sorts.
+    pub ordered: Columns,
+}
+
+#[derive(Clone, Debug)]
+pub struct Aggregate {
+    pub result: VariableId,
+    pub aggregator: Aggregator,
+    /// The value that `rank` looks for, or the text that `join` puts between.
+    pub argument: Option<Term>,
+    pub atom: Atom,
 }
 
 #[derive(Clone, Debug)]
@@ -226,26 +284,40 @@ pub enum Premise {
     Holds(Atom),
     Absent(Atom),
     Compare(Term, Comparison, Term),
-    Aggregate(VariableId, Aggregator, Atom),
+    /// A test of texts has this outcome.
+    Test(bool, Function, Vec<Term>),
+    /// The variable is a function's result. An expression is one of these for each of its operations.
+    Compute(VariableId, Function, Vec<Term>),
+    Aggregate(Aggregate),
 }
 
 impl Premise {
     pub fn atom(&self) -> Option<&Atom> {
         match self {
-            Self::Holds(atom) | Self::Absent(atom) | Self::Aggregate(_, _, atom) => Some(atom),
-            Self::Compare(..) => None,
+            Self::Holds(atom) | Self::Absent(atom) | Self::Aggregate(Aggregate { atom, .. }) => Some(atom),
+            Self::Compare(..) | Self::Test(..) | Self::Compute(..) => None,
+        }
+    }
+
+    /// The variable that it gives a value, if it is not an atom.
+    pub fn result(&self) -> Option<VariableId> {
+        match *self {
+            Self::Compute(result, ..) | Self::Aggregate(Aggregate { result, .. }) => Some(result),
+            _ => None,
         }
     }
 
     fn terms(&self) -> impl Iterator<Item = Term> {
-        let (terms, pair): (&[Term], _) = match self {
-            Self::Holds(atom) | Self::Absent(atom) | Self::Aggregate(_, _, atom) => (&atom.terms, None),
-            Self::Compare(left, _, right) => (&[], Some([*left, *right])),
+        let (terms, others): (&[Term], _) = match self {
+            Self::Holds(atom) | Self::Absent(atom) => (&atom.terms, [None, None]),
+            Self::Aggregate(Aggregate { atom, argument, .. }) => (&atom.terms, [*argument, None]),
+            Self::Test(_, _, arguments) | Self::Compute(_, _, arguments) => (arguments, [None, None]),
+            Self::Compare(left, _, right) => (&[], [Some(*left), Some(*right)]),
         };
-        terms.iter().copied().chain(pair.into_iter().flatten())
+        terms.iter().copied().chain(others.into_iter().flatten())
     }
 
-    /// The variables that it mentions, apart from an aggregate's result.
+    /// The variables that it mentions, apart from its result.
     pub fn variables(&self) -> impl Iterator<Item = VariableId> {
         self.terms().filter_map(|term| if let Term::Variable(variable) = term { Some(variable) } else { None })
     }
@@ -311,6 +383,9 @@ pub struct Program {
 impl Program {
     /// The relations whose rows are diagnostics.
     pub const DIAGNOSTICS: [&'static str; 2] = ["error", "warning"];
+
+    /// The relation along which attributes are inherited: parent, field and child.
+    pub const TREE: &'static str = "syntax_child";
 
     /// Every rule for a diagnostic has the unwritten premise `!withheld(node)`, so that `error` and `warning`
     /// hold exactly what is reported, whoever wrote the rule.

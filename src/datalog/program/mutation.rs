@@ -14,7 +14,7 @@ impl Rule {
     pub fn mutations(&self) -> Vec<Mutation> {
         let mut mutations = vec![Mutation { rule: self.span, guard: None }];
         for (premise, &span) in self.body.iter().zip(&self.premise_spans) {
-            if matches!(premise, Premise::Absent(_) | Premise::Compare(..)) {
+            if matches!(premise, Premise::Absent(_) | Premise::Compare(..) | Premise::Test(..)) {
                 mutations.push(Mutation { rule: self.span, guard: Some(span) });
             }
         }

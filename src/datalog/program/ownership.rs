@@ -59,12 +59,26 @@ impl<'a> Ownership<'a> {
     pub fn of(files: &[RuleFile], items: &[Vec<Item<'a>>]) -> Self {
         let mut ownership = Self::default();
         let (added, base): (Vec<usize>, Vec<usize>) =
-            (0..files.len()).partition(|&file| files[file].origin == Origin::Added);
-        if added.is_empty() {
+            (0..files.len()).partition(|&file| files[file].origin.owns_its_names());
+        if files.iter().all(|file| file.origin == Origin::BuiltIn) {
             return ownership;
         }
-        let built_in: HashMap<&str, &Declaration> =
-            base.iter().flat_map(|&file| declarations(&items[file])).map(|each| (each.name.text, each)).collect();
+        let mut built_in: HashMap<&str, &Declaration> = HashMap::new();
+        for &file in &base {
+            for declaration in declarations(&items[file]) {
+                let name = declaration.name.text;
+                // A file that stands alone shares the facts with the built-in files that supply them, and nothing else.
+                if let Some(original) = built_in.insert(name, declaration)
+                    && files[file].origin == Origin::StandAlone
+                    && files[original.span.file].origin == Origin::BuiltIn
+                {
+                    let is_public = !original.marks.is_empty() || have_same_comment(declaration, original);
+                    if !is_public || !have_same_columns(declaration, original) {
+                        ownership.taken.insert(name, file);
+                    }
+                }
+            }
+        }
         for &file in &added {
             // A file that started as a copy of built-in rules still has some of their comments.
             let is_copy = declarations(&items[file])
@@ -102,7 +116,7 @@ impl<'a> Ownership<'a> {
     pub fn full_name<'t>(&self, program: &Program, name: Token<'t>) -> Cow<'t, str> {
         let file = name.span.file;
         let is_hidden = self.taken.get(name.text).is_some_and(|&taker| {
-            program.origin(name.span) != Origin::Added || file < taker || self.restated.contains(&(file, name.text))
+            program.origin(name.span) == Origin::BuiltIn || file < taker || self.restated.contains(&(file, name.text))
         });
         if is_hidden { format!("{BUILT_IN_PREFIX}{}", name.text).into() } else { name.text.into() }
     }

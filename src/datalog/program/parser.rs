@@ -1,13 +1,15 @@
 //! Parses the subset of ascent that rule files are written in.
 
-use super::lexer::{Token, TokenKind, tokens};
-use super::{Comparison, MAX_PREMISES, RuleError, Span};
+use super::lexer::{Token, TokenKind, tokens, unquote};
+use super::{Comparison, Fold, MAX_PREMISES, RuleError, Span};
 
 /// Alternatives multiply, so a rule may stand for only this many clauses.
 const MAX_ALTERNATIVES: usize = 256;
 /// A diagnostic is given one premise more.
 const MAX_WRITTEN: usize = MAX_PREMISES - 1;
 const MAX_NESTING: usize = 16;
+/// How many operators, calls and parentheses one argument may have.
+const MAX_OPERATIONS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub enum WrittenTerm<'a> {
@@ -16,6 +18,8 @@ pub enum WrittenTerm<'a> {
     Text(String),
     Number(u32),
     Place(u32, u32),
+    /// A function or an operator, and what it is applied to.
+    Call(Token<'a>, Vec<Argument<'a>>),
 }
 
 pub type Argument<'a> = (WrittenTerm<'a>, Span);
@@ -32,7 +36,29 @@ pub enum WrittenPremise<'a> {
     Holds(WrittenAtom<'a>),
     Absent(WrittenAtom<'a>),
     Compare(Argument<'a>, Comparison, Argument<'a>),
-    Aggregate { result: Token<'a>, function: Token<'a>, over: Option<Token<'a>>, atom: WrittenAtom<'a> },
+    /// `if f(..)`, or with `false`, `if !f(..)`.
+    Test(bool, Token<'a>, Vec<Argument<'a>>),
+    Let(Token<'a>, Argument<'a>),
+    Aggregate(WrittenAggregate<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub struct WrittenAggregate<'a> {
+    pub result: Token<'a>,
+    pub fold: Fold,
+    pub over: Option<Token<'a>>,
+    /// For `join`.
+    pub separator: Option<Argument<'a>>,
+    pub atom: WrittenAtom<'a>,
+}
+
+/// Each place in an argument that names a variable.
+pub fn variables_in<'a>((term, span): &Argument<'a>) -> Vec<(&'a str, Span)> {
+    match term {
+        WrittenTerm::Variable(name) => vec![(name, *span)],
+        WrittenTerm::Call(_, arguments) => arguments.iter().flat_map(variables_in).collect(),
+        _ => Vec::new(),
+    }
 }
 
 pub type Body<'a> = Vec<(WrittenPremise<'a>, Span)>;
@@ -47,6 +73,8 @@ pub struct Clause<'a> {
 
 pub struct Declaration<'a> {
     pub comments: Vec<Token<'a>>,
+    /// The words in `#[..]`.
+    pub marks: Vec<Token<'a>>,
     pub name: Token<'a>,
     pub types: Vec<Token<'a>>,
     pub span: Span,
@@ -57,6 +85,11 @@ pub enum Item<'a> {
     Clause(Clause<'a>),
     /// `#![kinds(decl_kind("var", "let"), ..)]`
     Kinds(Vec<WrittenAtom<'a>>),
+    /// `#![include("other.dl")]`
+    Include {
+        files: Vec<(String, Span)>,
+        span: Span,
+    },
     Without {
         rules: Vec<Span>,
         span: Span,
@@ -66,7 +99,7 @@ pub enum Item<'a> {
 type Parsed<T> = Result<T, RuleError>;
 
 pub fn items(file: usize, source: &str) -> Parsed<Vec<Item<'_>>> {
-    let mut parser = Parser { tokens: tokens(file, source)?, position: 0 };
+    let mut parser = Parser { tokens: tokens(file, source)?, position: 0, operations: 0 };
     let mut items = Vec::new();
     loop {
         let comments = parser.comments();
@@ -79,7 +112,7 @@ pub fn items(file: usize, source: &str) -> Parsed<Vec<Item<'_>>> {
 
 /// Parses a query: a rule's body alone.
 pub fn query(file: usize, source: &str) -> Parsed<Vec<Body<'_>>> {
-    let mut parser = Parser { tokens: tokens(file, source)?, position: 0 };
+    let mut parser = Parser { tokens: tokens(file, source)?, position: 0, operations: 0 };
     let bodies = parser.conjunction(0)?;
     parser.eat(";");
     parser.kind(TokenKind::End, "`,` or the end of the query")?;
@@ -89,6 +122,8 @@ pub fn query(file: usize, source: &str) -> Parsed<Vec<Body<'_>>> {
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     position: usize,
+    /// How many the argument being read has so far.
+    operations: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -166,16 +201,26 @@ impl<'a> Parser<'a> {
                 self.expect("]", "`]`")?;
                 return Ok(Item::Kinds(lists));
             }
-            self.expect("without", "`without` or `kinds`")?;
+            if self.eat("include") {
+                let names = self.list(|parser| parser.kind(TokenKind::Text, "a file's name, in quotes"))?;
+                self.expect("]", "`]`")?;
+                let files = names.iter().map(|name| (unquote(name.text), name.span)).collect();
+                return Ok(Item::Include { files, span: self.since(start) });
+            }
+            self.expect("without", "`include`, `kinds` or `without`")?;
             let rules = self.list(Self::rule_name)?;
             self.expect("]", "`]`")?;
             return Ok(Item::Without { rules, span: self.since(start) });
         }
+        let marks = self.marks()?;
         if self.ahead(1).text != "(" && self.eat("relation") {
             let name = self.kind(TokenKind::Word, "the relation's name")?;
             let types = self.list(|parser| parser.kind(TokenKind::Word, "a column type"))?;
             self.expect(";", "`;`")?;
-            return Ok(Item::Relation(Declaration { comments, name, types, span: self.since(start) }));
+            return Ok(Item::Relation(Declaration { comments, marks, name, types, span: self.since(start) }));
+        }
+        if !marks.is_empty() {
+            return Err(self.unexpected("`relation`"));
         }
         let mut heads = vec![self.atom("a rule or a relation")?];
         while self.eat(",") {
@@ -185,6 +230,18 @@ impl<'a> Parser<'a> {
         let bodies = if has_body { self.conjunction(0)? } else { vec![Vec::new()] };
         self.expect(";", if has_body { "`,` or `;`" } else { "`<--` or `;`" })?;
         Ok(Item::Clause(Clause { comments, heads, bodies, span: self.since(start) }))
+    }
+
+    fn marks(&mut self) -> Parsed<Vec<Token<'a>>> {
+        let mut marks = Vec::new();
+        while self.eat("#[") {
+            marks.push(self.kind(TokenKind::Word, "a mark, such as `inherited`")?);
+            while self.eat(",") {
+                marks.push(self.kind(TokenKind::Word, "a mark")?);
+            }
+            self.expect("]", "`]`")?;
+        }
+        Ok(marks)
     }
 
     fn rule_name(&mut self) -> Parsed<Span> {
@@ -233,32 +290,55 @@ impl<'a> Parser<'a> {
             WrittenPremise::Absent(self.atom("a relation's name")?)
         } else if self.eat("agg") {
             self.aggregate()?
+        } else if self.ahead(1).text != "(" && self.eat("let") {
+            let result = self.kind(TokenKind::Word, "a variable")?;
+            self.expect("=", "`=`")?;
+            WrittenPremise::Let(result, self.argument()?)
         } else if self.eat("if")
             || Comparison::ALL.iter().any(|(symbol, _)| self.ahead(1).text == *symbol)
             || self.peek().text == "*"
         {
-            let left = self.argument()?;
-            let found = Comparison::ALL.iter().find(|(symbol, _)| self.eat(symbol));
-            let (_, comparison) = found.ok_or_else(|| self.unexpected("a comparison"))?;
-            WrittenPremise::Compare(left, *comparison, self.argument()?)
+            self.condition()?
         } else {
             WrittenPremise::Holds(self.atom("a premise")?)
         };
         Ok(vec![vec![(premise, self.since(start))]])
     }
 
+    fn condition(&mut self) -> Parsed<WrittenPremise<'a>> {
+        if self.eat("!") {
+            let test = self.atom("a test, such as `starts_with`")?;
+            return Ok(WrittenPremise::Test(false, test.name, test.arguments));
+        }
+        let left = self.argument()?;
+        if let Some(&(_, comparison)) = Comparison::ALL.iter().find(|(symbol, _)| self.eat(symbol)) {
+            return Ok(WrittenPremise::Compare(left, comparison, self.argument()?));
+        }
+        match left.0 {
+            WrittenTerm::Call(name, arguments) if name.kind == TokenKind::Word => {
+                Ok(WrittenPremise::Test(true, name, arguments))
+            }
+            _ => Err(self.unexpected("a comparison")),
+        }
+    }
+
     fn aggregate(&mut self) -> Parsed<WrittenPremise<'a>> {
         let result = self.kind(TokenKind::Word, "a variable")?;
         self.expect("=", "`=`")?;
-        if !["count", "min", "max"].contains(&self.peek().text) {
-            return Err(self.unexpected("`count`, `min` or `max`"));
-        }
-        let function = self.kind(TokenKind::Word, "an aggregate")?;
+        let Some(&(_, fold)) = Fold::ALL.iter().find(|(name, _)| self.eat(name)) else {
+            return Err(self.unexpected("`count`, `sum`, `min`, `max`, `rank` or `join`"));
+        };
         self.expect("(", "`(`")?;
-        let over = if function.text == "count" { None } else { Some(self.kind(TokenKind::Word, "a variable")?) };
+        let over = if fold == Fold::Count { None } else { Some(self.kind(TokenKind::Word, "a variable")?) };
+        let mut separator = None;
+        if fold == Fold::Join {
+            self.expect(",", "`,` and the text to put between")?;
+            separator = Some(self.argument()?);
+        }
         self.expect(")", "`)`")?;
         self.expect("in", "`in`")?;
-        Ok(WrittenPremise::Aggregate { result, function, over, atom: self.atom("a relation's name")? })
+        let atom = self.atom("a relation's name")?;
+        Ok(WrittenPremise::Aggregate(WrittenAggregate { result, fold, over, separator, atom }))
     }
 
     fn atom(&mut self, expected: &str) -> Parsed<WrittenAtom<'a>> {
@@ -268,6 +348,33 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self) -> Parsed<Argument<'a>> {
+        self.operations = 0;
+        self.operation(0)
+    }
+
+    /// Operands with the operators of one `level` of precedence between them.
+    fn operation(&mut self, level: usize) -> Parsed<Argument<'a>> {
+        const LEVELS: [&[&str]; 2] = [&["+", "-"], &["*", "/", "%"]];
+        let Some(operators) = LEVELS.get(level) else { return self.operand() };
+        let mut left = self.operation(level + 1)?;
+        while operators.contains(&self.peek().text) {
+            self.count_operation()?;
+            let (operator, start) = (self.kind(TokenKind::Symbol, "an operator")?, left.1);
+            left = (WrittenTerm::Call(operator, vec![left, self.operation(level + 1)?]), self.since(start));
+        }
+        Ok(left)
+    }
+
+    fn count_operation(&mut self) -> Parsed<()> {
+        self.operations += 1;
+        if self.operations > MAX_OPERATIONS {
+            let limit = format!("an expression may have {MAX_OPERATIONS} operations");
+            return Err(RuleError::new("this expression is too large", self.peek().span, limit));
+        }
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Parsed<Argument<'a>> {
         // Ascent wants a dereference here and there; it means nothing to the rules.
         self.eat("*");
         let token = self.peek();
@@ -276,9 +383,19 @@ impl<'a> Parser<'a> {
                 let number = self.number()?;
                 if self.eat(":") { WrittenTerm::Place(number, self.number()?) } else { WrittenTerm::Number(number) }
             }
-            TokenKind::Text => WrittenTerm::Text(unescape(self.kind(TokenKind::Text, "a string")?.text)),
+            TokenKind::Text => WrittenTerm::Text(unquote(self.kind(TokenKind::Text, "a string")?.text)),
+            TokenKind::Symbol if self.eat("(") => {
+                self.count_operation()?;
+                let (inner, _) = self.operation(0)?;
+                self.expect(")", "`)`")?;
+                inner
+            }
             _ => match self.kind(TokenKind::Word, "a variable, `_`, a string or a number")?.text {
                 "_" => WrittenTerm::Wildcard,
+                _ if self.peek().text == "(" => {
+                    self.count_operation()?;
+                    WrittenTerm::Call(token, self.list(|parser| parser.operation(0))?)
+                }
                 name => WrittenTerm::Variable(name),
             },
         };
@@ -291,13 +408,4 @@ impl<'a> Parser<'a> {
             |_| RuleError::new("this number is too large", token.span, format!("the largest is {}", u32::MAX));
         token.text.parse().map_err(too_large)
     }
-}
-
-fn unescape(quoted: &str) -> String {
-    let mut characters = quoted[1..quoted.len() - 1].chars();
-    std::iter::from_fn(|| match characters.next()? {
-        '\\' => characters.next(),
-        other => Some(other),
-    })
-    .collect()
 }

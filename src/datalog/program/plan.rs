@@ -62,25 +62,32 @@ pub fn order(
     let mut remaining: Vec<usize> = (0..rule.body.len()).collect();
     let mut steps = Vec::new();
     while !remaining.is_empty() {
-        let is_ready = |premise: &usize| variables_of(&rule.body[*premise]) & !bound == 0;
-        let next =
-            first.get(steps.len()).copied().or_else(|| remaining.iter().copied().find(is_ready)).unwrap_or_else(|| {
-                let mut best = (f64::INFINITY, remaining[0]);
-                for &premise in &remaining {
-                    if let Premise::Holds(atom) = &rule.body[premise]
-                        && best.0 > 1.0
-                        && let estimate = matches(atom, bound)
-                        && estimate < best.0
-                    {
-                        best = (estimate, premise);
-                    }
+        let needed = remaining.iter().fold(0, |set, &premise| set | variables_of(&rule.body[premise]));
+        // A result is worked out after the tests that may spare it, and last of all if only the head wants it.
+        let urgency = |premise: &usize| match &rule.body[*premise] {
+            other if variables_of(other) & !bound != 0 => None,
+            Premise::Compute(result, ..) if (needed | bound) >> result.0 & 1 == 0 => None,
+            Premise::Compute(..) => Some((1, *premise)),
+            _ => Some((0, *premise)),
+        };
+        let ready = || Some(remaining.iter().filter_map(urgency).min()?.1);
+        let next = first.get(steps.len()).copied().or_else(ready).unwrap_or_else(|| {
+            let mut best = (f64::INFINITY, remaining[0]);
+            for &premise in &remaining {
+                if let Premise::Holds(atom) = &rule.body[premise]
+                    && best.0 > 1.0
+                    && let estimate = matches(atom, bound)
+                    && estimate < best.0
+                {
+                    best = (estimate, premise);
                 }
-                best.1
-            });
+            }
+            best.1
+        });
         remaining.retain(|&premise| premise != next);
         steps.push(Step { premise: next, bound });
         bound |= variables_of(&rule.body[next]);
-        if let Premise::Aggregate(result, ..) = rule.body[next] {
+        if let Some(result) = rule.body[next].result() {
             bound |= 1 << result.0;
         }
     }

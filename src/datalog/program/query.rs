@@ -1,6 +1,6 @@
 //! A query, as one more relation of a program.
 
-use super::check::RuleChecker;
+use super::check::{CheckedClause, RuleChecker};
 use super::ownership::Ownership;
 use super::*;
 
@@ -16,16 +16,18 @@ impl Program {
         program.files.push(query.clone());
         let (mut checked, ownership) = (Vec::new(), Ownership::default());
         for body in parser::query(span.file, &query.text)? {
-            let mut checker = RuleChecker::new(&mut program, &ownership);
-            let premises = checker.body(&body)?;
-            checked.push((premises, body.iter().map(|(_, span)| *span).collect(), checker.into_variables()));
+            let CheckedClause { body, premise_spans, variables, .. } =
+                RuleChecker::check(&mut program, &ownership, None, &body)?;
+            checked.push((body, premise_spans, variables));
         }
         let position = |variables: &[Column], column: &Column| {
             variables.iter().position(|other| other.name == column.name && other.column_type == column.column_type)
         };
         let mut columns = checked[0].2.clone();
         columns.retain(|column| {
-            !column.name.starts_with('_') && checked.iter().all(|(.., variables)| position(variables, column).is_some())
+            !column.name.is_empty()
+                && !column.name.starts_with('_')
+                && checked.iter().all(|(.., variables)| position(variables, column).is_some())
         });
         if columns.len() > MAX_COLUMNS {
             let error = RuleError::new(format!("a query may show {MAX_COLUMNS} variables"), span, "too many");

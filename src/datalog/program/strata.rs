@@ -19,7 +19,7 @@ impl Program {
         }
         for rule in self.rules.iter().rev() {
             for (position, premise) in rule.body.iter().enumerate() {
-                if let Premise::Absent(atom) | Premise::Aggregate(_, _, atom) = premise
+                if let Premise::Absent(atom) | Premise::Aggregate(Aggregate { atom, .. }) = premise
                     && self[atom.relation].stratum == self[rule.head.relation].stratum
                 {
                     let through = if matches!(premise, Premise::Absent(_)) { "negation" } else { "an aggregate" };

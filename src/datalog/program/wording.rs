@@ -126,7 +126,7 @@ impl<'a> Wording<'a> {
         {
             let (name, form) = slot.split_once(':').unwrap_or((slot, ""));
             pieces.extend((!before.is_empty()).then(|| Piece::Text(before.to_string())));
-            pieces.push(match slots.iter().position(|slot| slot.name == name) {
+            pieces.push(match slots.iter().position(|slot| slot.name == name && !name.is_empty()) {
                 Some(index) => Piece::Slot { index, form: form.to_string() },
                 // An ordinary comment on a bare ascent rule may hold any braces.
                 None if self.name.is_none() || !name.starts_with(char::is_alphabetic) => {
@@ -145,4 +145,9 @@ impl<'a> Wording<'a> {
         pieces.extend((!rest.is_empty()).then(|| Piece::Text(rest.to_string())));
         Ok(Template { text: text.to_string(), pieces })
     }
+}
+
+/// A sentence of our own, whose slots are all among `slots`.
+pub(super) fn template(text: &str, slots: &[Column]) -> Template {
+    Wording::of_relation(&[], Span { file: 0, start: 0, end: 0 }).template(text, slots).unwrap_or_default()
 }

@@ -17,7 +17,8 @@ pub const FORMAT_VERSION: u32 = 2;
 /// In the header of our SQLite files: "rslv".
 const SQLITE_APPLICATION_ID: [u8; 4] = *b"rslv";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     #[default]
     Tsv,

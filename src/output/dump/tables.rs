@@ -1,7 +1,7 @@
 //! The tables of a dump: one for each relation, and a few that give every id its text, kind and place.
 //!
 //! A program's id is a 62-bit hash of its root file's absolute path and its text. Its nodes' ids count up from
-//! there, in the order of the text, and the ids of its names and files are hashes of their text with it. So
+//! there, in the order of the text and with gaps, and the ids of its names and files are hashes of their text with it. So
 //! ids are the same from run to run, and dumps made anywhere can be read as one.
 
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ use super::{FORMAT_VERSION, Sink};
 use crate::analysis::Analysis;
 use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, Relation};
-use crate::facts::{Facts, Name};
+use crate::facts::{Facts, Name, Node, Site};
 use crate::source::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,7 +150,14 @@ fn hash(seed: i64, bytes: &[u8]) -> i64 {
 
 pub fn program_id(facts: &Facts, root: &Path) -> i64 {
     let of_path = hash(0, root.as_os_str().as_encoded_bytes());
-    facts.dump_id.unwrap_or_else(|| facts.files.iter().fold(of_path, |id, file| hash(id, file.source.text.as_bytes())))
+    let stored = facts.dumped.as_ref().map(|dumped| dumped.program);
+    stored.unwrap_or_else(|| facts.files.iter().fold(of_path, |id, file| hash(id, file.source.text.as_bytes())))
+}
+
+fn node_id(facts: &Facts, program: i64, node: Value) -> i64 {
+    let Some(numbers) = facts.dumped.as_ref().map(|dumped| &dumped.numbers) else { return program + i64::from(node) };
+    let beyond = || numbers.last().map_or(0, |&last| i64::from(last) + 1) + i64::from(node) - numbers.len() as i64;
+    program + numbers.get(node as usize).map_or_else(beyond, |&number| number.into())
 }
 
 /// Turns programs into rows.
@@ -173,7 +180,7 @@ impl<'a> Rows<'a> {
 
     pub fn add(&mut self, analysis: &Analysis, language: &str, program: i64, sink: &mut dyn Sink) -> io::Result<()> {
         let mut names: FxHashMap<Value, i64> = FxHashMap::default();
-        let mut cells = Vec::new();
+        let (mut cells, mut is_mentioned) = (Vec::new(), vec![false; analysis.facts.node_count() as usize]);
         for (table, schema) in self.schemas.iter().enumerate().filter(|(_, schema)| schema.is_relation) {
             // A relation that answers to another name too has only the table of its own.
             let Some(&relation) = analysis.program().relations_by_name.get(&schema.name) else { continue };
@@ -198,7 +205,11 @@ impl<'a> Rows<'a> {
                     ColumnType::Name | ColumnType::Type => Cell::Integer(
                         *names.entry(value).or_insert_with(|| hash(program, analysis.text(Name(value)).as_bytes())),
                     ),
-                    _ => Cell::Integer(program + i64::from(value)),
+                    _ => {
+                        is_mentioned.resize(is_mentioned.len().max(value as usize + 1), false);
+                        is_mentioned[value as usize] = true;
+                        Cell::Integer(node_id(&analysis.facts, program, value))
+                    }
                 }));
                 sink.row(table, &cells)?;
             }
@@ -211,65 +222,79 @@ impl<'a> Rows<'a> {
                 &[Cell::Integer(id), Cell::Text(analysis.text(Name(value))), Cell::Integer(program)],
             )?;
         }
-        self.add_entities(analysis, language, program, sink)
-    }
-
-    fn add_entities(&self, analysis: &Analysis, language: &str, program: i64, sink: &mut dyn Sink) -> io::Result<()> {
-        let facts = &analysis.facts;
-        let mut files: FxHashMap<Arc<str>, i64> = FxHashMap::default();
-        let mut last: Option<(Arc<str>, i64)> = None;
-        let mut file_id = |file: &Arc<str>, sink: &mut dyn Sink| -> io::Result<i64> {
-            if let Some((_, id)) = last.as_ref().filter(|(last, _)| Arc::ptr_eq(last, file)) {
-                return Ok(*id);
+        // Of the nodes that play no part, only those that some row mentions have a row of their own.
+        let mut nodes = analysis.nodes();
+        for (node, _) in &nodes {
+            if let Some(is_mentioned) = is_mentioned.get_mut(node.0 as usize) {
+                *is_mentioned = false;
             }
-            let id = hash(!program, file.as_bytes());
-            if files.insert(file.clone(), id).is_none() {
+        }
+        let plain = (0..).map(Node).zip(is_mentioned).filter(|(_, is_mentioned)| *is_mentioned);
+        nodes.extend(plain.map(|(node, _)| (node, analysis.site(node))));
+        add_entities(analysis, &nodes, language, program, sink)
+    }
+}
+
+fn add_entities(
+    analysis: &Analysis,
+    nodes: &[(Node, Site)],
+    language: &str,
+    program: i64,
+    sink: &mut dyn Sink,
+) -> io::Result<()> {
+    let facts = &analysis.facts;
+    let mut files: FxHashMap<Arc<str>, i64> = FxHashMap::default();
+    let mut last: Option<(Arc<str>, i64)> = None;
+    let mut file_id = |file: &Arc<str>, sink: &mut dyn Sink| -> io::Result<i64> {
+        if let Some((_, id)) = last.as_ref().filter(|(last, _)| Arc::ptr_eq(last, file)) {
+            return Ok(*id);
+        }
+        let id = hash(!program, file.as_bytes());
+        if files.insert(file.clone(), id).is_none() {
+            sink.row(
+                entity(FILES),
+                &[Cell::Integer(id), Cell::Text(file), Cell::Text(language), Cell::Integer(program)],
+            )?;
+        }
+        Ok(last.insert((file.clone(), id)).1)
+    };
+    let position = |place: &Place| [place.line, place.column, place.byte].map(|number| Cell::Integer(number.into()));
+    facts.files.iter().try_for_each(|file| file_id(&file.source.name, sink).map(drop))?;
+    for (node, site) in nodes {
+        let place = facts.place_of(site);
+        let (id, kind, name) = (
+            Cell::Integer(node_id(facts, program, node.0)),
+            Cell::Text(analysis.text(site.kind)),
+            Cell::Text(site.name.map_or("", |name| analysis.text(name))),
+        );
+        let [line, column, byte] = position(&place);
+        match SITES.iter().position(|(_, node_type)| *node_type == site.node_type) {
+            Some(table) => {
+                let file = Cell::Integer(file_id(&place.file, sink)?);
                 sink.row(
-                    entity(FILES),
-                    &[Cell::Integer(id), Cell::Text(file), Cell::Text(language), Cell::Integer(program)],
+                    table,
+                    &[
+                        id,
+                        kind,
+                        name,
+                        file,
+                        line,
+                        column,
+                        byte,
+                        Cell::Integer((site.span.end - site.span.start).into()),
+                    ],
                 )?;
             }
-            Ok(last.insert((file.clone(), id)).1)
-        };
-        let position =
-            |place: &Place| [place.line, place.column, place.byte].map(|number| Cell::Integer(number.into()));
-        facts.files.iter().try_for_each(|file| file_id(&file.source.name, sink).map(drop))?;
-        for (node, site) in facts.nodes() {
-            let place = facts.place(node);
-            let (id, kind, name) = (
-                Cell::Integer(program + i64::from(node.0)),
-                Cell::Text(analysis.text(site.kind)),
-                Cell::Text(facts.name(node)),
-            );
-            let [line, column, byte] = position(&place);
-            match SITES.iter().position(|(_, node_type)| *node_type == site.node_type) {
-                Some(table) => {
-                    let file = Cell::Integer(file_id(&place.file, sink)?);
-                    sink.row(
-                        table,
-                        &[
-                            id,
-                            kind,
-                            name,
-                            file,
-                            line,
-                            column,
-                            byte,
-                            Cell::Integer((site.span.end - site.span.start).into()),
-                        ],
-                    )?;
-                }
-                None => sink.row(entity(PLACES), &[id, kind, name, Cell::Text(&place.file), line, column, byte])?,
-            }
+            None => sink.row(entity(PLACES), &[id, kind, name, Cell::Text(&place.file), line, column, byte])?,
         }
-        for diagnostic in analysis.diagnostics() {
-            let (file, [line, column, byte]) =
-                (Cell::Integer(file_id(&diagnostic.place.file, sink)?), position(&diagnostic.place));
-            let severity = diagnostic.severity.to_string();
-            let [severity, code, rule, message] =
-                [&severity, &diagnostic.code, &diagnostic.rule, &diagnostic.message].map(|text| Cell::Text(text));
-            sink.row(entity(MESSAGES), &[file, line, column, byte, severity, code, rule, message])?;
-        }
-        Ok(())
     }
+    for diagnostic in analysis.diagnostics() {
+        let (file, [line, column, byte]) =
+            (Cell::Integer(file_id(&diagnostic.place.file, sink)?), position(&diagnostic.place));
+        let severity = diagnostic.severity.to_string();
+        let [severity, code, rule, message] =
+            [&severity, &diagnostic.code, &diagnostic.rule, &diagnostic.message].map(|text| Cell::Text(text));
+        sink.row(entity(MESSAGES), &[file, line, column, byte, severity, code, rule, message])?;
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::analysis::{Analysis, Diagnostic, Explainer, Justification, Line, SymbolTable, Told, Words};
 use crate::datalog::Tuple;
+use crate::datalog::program::Fold;
 use crate::facts::relations::*;
 use crate::facts::{Decl, Node};
 use crate::output::{json, symbols::View};
@@ -32,7 +33,7 @@ impl Steps {
             let mut premise = |(line, tuple): &(Line, Option<Tuple>)| match (&line.justification, tuple) {
                 (Justification::Absent, _) => json!(format!("!{}", words.tuple(line.relation, &line.values))),
                 (Justification::Rule(_), Some(tuple)) => json!(self.number(*tuple, &mut pending)),
-                (Justification::Count(count), _) => {
+                (Justification::Folded(Fold::Count, count), _) => {
                     json!(format!("{count} × {}", words.tuple(line.relation, &line.values)))
                 }
                 _ => json!(words.tuple(line.relation, &line.values)),
@@ -64,7 +65,7 @@ fn story(steps: &[Told]) -> Vec<(&str, usize)> {
 /// Each block's element id and its JSON.
 pub fn blocks(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<Vec<(String, String)>, String> {
     let facts = &analysis.facts;
-    let is_shown = |node: Node| facts.site(node).file == 0;
+    let is_shown = |node: Node| analysis.site(node).file == 0;
     let table = SymbolTable::of(analysis);
     let symbol = |decl: Decl| table.symbol_of(decl).map(|symbol| symbol.number - 1);
     let explainer = analysis.explainer();
@@ -104,7 +105,7 @@ pub fn blocks(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<Vec<(St
 
     let (view, program, source) = (View { analysis, table: &table }, analysis.program(), &facts.files[0].source);
     let scope = |entry: &crate::analysis::ScopeEntry| {
-        let extent = facts.site(entry.scope).extent;
+        let extent = analysis.site(entry.scope).extent;
         let lines = is_shown(entry.scope.into()).then(|| {
             [extent.start, extent.end.saturating_sub(1).max(extent.start)].map(|offset| source.line_of(offset))
         });

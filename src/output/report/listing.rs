@@ -7,7 +7,7 @@ use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
 use super::escape;
 use crate::analysis::{Analysis, Diagnostic};
 use crate::datalog::program::ColumnType;
-use crate::languages::Language;
+use crate::language::Language;
 use crate::source::{SourceFile, is_hazard};
 
 /// The browser lays out only the groups of lines that are on the screen.
@@ -16,12 +16,12 @@ const LINES_PER_GROUP: u32 = 50;
 const CLASSES: [&str; 7] = ["", "keyword", "type", "string", "number", "comment", "constant"];
 
 /// For each byte, a position in [`CLASSES`].
-fn highlights(source: &SourceFile, language: &Language) -> Vec<u8> {
+fn highlights(source: &SourceFile, language: Option<&Language>) -> Vec<u8> {
     let mut classes = vec![0; source.text.len()];
-    let (grammar, query) = (language.highlighting)();
+    let Some(Language { parser: grammar, highlights: query, .. }) = language else { return classes };
     let mut parser = Parser::new();
-    let tree = parser.set_language(&grammar).ok().and_then(|()| parser.parse(&source.text, None));
-    let Some((tree, query)) = tree.zip(Query::new(&grammar, query).ok()) else { return classes };
+    let tree = parser.set_language(grammar).ok().and_then(|()| parser.parse(&source.text, None));
+    let Some((tree, query)) = tree.zip(Query::new(grammar, query).ok()) else { return classes };
     let class_of =
         |capture: &&str| CLASSES.iter().position(|class| capture.split('.').next() == Some(class)).unwrap_or(0) as u8;
     let capture_classes: Vec<u8> = query.capture_names().iter().map(class_of).collect();
@@ -41,13 +41,13 @@ fn shown(text: &str) -> String {
     escape(&text.replace(|c: char| is_hazard(c) && c != '\t', "\u{fffd}"))
 }
 
-pub fn render(analysis: &Analysis, language: &Language, diagnostics: &[Diagnostic]) -> String {
+pub fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> String {
     let source = &analysis.facts.files[0].source;
-    let classes = highlights(source, language);
+    let classes = highlights(source, analysis.rules.language);
     let is_name = |node_type| matches!(node_type, ColumnType::Use | ColumnType::Decl);
     let sites = analysis
-        .facts
         .nodes()
+        .into_iter()
         .filter(|(_, site)| site.file == 0 && is_name(site.node_type) && site.span.start < site.span.end);
     let names: BTreeMap<u32, _> = sites.map(|(node, site)| (site.span.start, (node, site))).collect();
     let faults = || diagnostics.iter().filter(|diagnostic| diagnostic.labels[0].file == 0);

@@ -6,7 +6,6 @@ mod data;
 mod listing;
 
 use crate::analysis::Analysis;
-use crate::languages::Language;
 
 /// Text as HTML that shows it.
 fn escape(text: &str) -> String {
@@ -18,17 +17,17 @@ fn data_block(id: &str, json: &str) -> String {
     format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", json.replace('<', "\\u003c"))
 }
 
-pub fn render(analysis: &Analysis, language: &Language) -> Result<String, String> {
+pub fn render(analysis: &Analysis, language: &str) -> Result<String, String> {
     let source = &analysis.facts.files[0].source;
     let diagnostics = analysis.diagnostics();
     let blocks: String = data::blocks(analysis, &diagnostics)?.iter().map(|(id, json)| data_block(id, json)).collect();
     let fill = |part: &str| match part {
         "TITLE" => escape(&source.name),
         "SEAL" => super::BLANK_SEAL.to_string(),
-        "LANGUAGE" => language.name.to_string(),
+        "LANGUAGE" => escape(language),
         "STYLE" => include_str!("page.css").to_string(),
         "SCRIPT" => include_str!("page.js").to_string(),
-        "LISTING" => listing::render(analysis, language, &diagnostics),
+        "LISTING" => listing::render(analysis, &diagnostics),
         "DATA" => blocks.clone(),
         markup => markup.to_string(),
     };

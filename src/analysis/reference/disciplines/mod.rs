@@ -1,0 +1,31 @@
+//! The disciplines that a manifest can pick. Each says in Rust what one language's rules say in Datalog, so that
+//! tests can compare the two.
+
+mod decaf;
+mod inger;
+mod javascript;
+mod otil;
+
+use super::discipline::Discipline;
+use crate::language::Language;
+
+struct Plain;
+
+impl Discipline for Plain {}
+
+static ALL: [(&str, &dyn Discipline); 5] = [
+    ("decaf", &decaf::Cptr),
+    ("decaf-stanford", &decaf::Stanford),
+    ("inger", &inger::Inger),
+    ("javascript", &javascript::JavaScript),
+    ("otil", &otil::Otil),
+];
+
+pub fn named_by(language: &Language) -> Option<&'static dyn Discipline> {
+    let name = language.manifest.discipline.as_deref()?;
+    Some(ALL.iter().find(|(known, _)| *known == name)?.1)
+}
+
+pub fn of(language: Option<&Language>) -> &'static dyn Discipline {
+    language.and_then(named_by).unwrap_or(&Plain)
+}

@@ -1,0 +1,275 @@
+//! The editor's open buffers, their analyses, and the diagnostics that it has been told.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::positions::{self, path_of};
+use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
+use crate::language::{Language, LoadError, Workspace};
+use crate::output::{Style, rule_error};
+use crate::project::disk::Disk;
+use crate::project::inputs::{Input, Inputs};
+use crate::project::{Config, Pipeline, Rulebook, roots};
+use crate::source::{Files, Overlay, Place, SourceFile, Span, normalise};
+
+/// An editor cannot usefully show more than this many for one file.
+const MAX_DIAGNOSTICS: usize = 1000;
+
+struct Document {
+    uri: String,
+    version: Json,
+    /// What the editor calls its language.
+    language_id: String,
+    analysis: Option<(&'static Language, Analysis)>,
+    /// The other files that its diagnostics were last published for.
+    told_of: BTreeSet<PathBuf>,
+}
+
+pub struct Documents {
+    pub root: Option<PathBuf>,
+    pub overlay: Overlay,
+    workspace: Workspace,
+    config: Config,
+    pipeline: Pipeline,
+    log: fn(&str),
+    open: BTreeMap<PathBuf, Document>,
+    /// The documents whose diagnostics are out of date, the most urgent first.
+    stale: VecDeque<PathBuf>,
+    farewells: Vec<Json>,
+}
+
+/// Editors keep a server's standard error as its log, which has no colours.
+const LOG_STYLE: Style = Style { is_coloured: false };
+
+fn rulebook(config: &Config, log: fn(&str)) -> Result<Rulebook, LoadError> {
+    let is_chosen = |name: &&str| config.chosen.is_none_or(|chosen| chosen.name() == *name);
+    let rulebook = Rulebook::new(config, &[], &Vec::from_iter(Language::all().map(Language::name).filter(is_chosen)))?;
+    for remark in rule_error::remarks(&rulebook, LOG_STYLE) {
+        log(&remark);
+    }
+    Ok(rulebook)
+}
+
+impl Documents {
+    pub fn new(mut config: Config, log: fn(&str)) -> Result<Self, LoadError> {
+        let overlay = Overlay::over(Arc::new(Disk));
+        // The editor's paths are absolute, and one file must have one name.
+        for folder in &mut config.settings.include_folders {
+            *folder = std::path::absolute(&folder).map_or(folder.clone(), |path| normalise(&path));
+        }
+        let workspace = Workspace::new(Arc::new(overlay.clone()), config.settings.clone())?;
+        Ok(Self {
+            root: None,
+            overlay,
+            workspace,
+            pipeline: Pipeline { rulebook: rulebook(&config, log)?, lints: config.lints.clone().into() },
+            config,
+            log,
+            open: BTreeMap::new(),
+            stale: VecDeque::new(),
+            farewells: Vec::new(),
+        })
+    }
+
+    pub fn notice(&mut self, method: &str, parameters: &Json) {
+        let document = &parameters["textDocument"];
+        let uri = document["uri"].as_str().unwrap_or_default();
+        let path = path_of(uri);
+        match method {
+            "textDocument/didOpen" => {
+                let language_id = document["languageId"].as_str().unwrap_or_default().to_string();
+                self.open.insert(
+                    path.clone(),
+                    Document {
+                        uri: uri.into(),
+                        version: document["version"].clone(),
+                        language_id,
+                        analysis: None,
+                        told_of: BTreeSet::new(),
+                    },
+                );
+                self.overlay.insert(Arc::new(SourceFile::new(&path, document["text"].as_str().unwrap_or_default())));
+            }
+            "textDocument/didChange" => {
+                let (Some(open), Ok(mut file)) = (self.open.get_mut(&path), self.overlay.read(&path)) else { return };
+                open.version = document["version"].clone();
+                for change in parameters["contentChanges"].as_array().into_iter().flatten() {
+                    file = Arc::new(SourceFile::new(&path, positions::edited(&file, change)));
+                }
+                self.overlay.insert(file);
+            }
+            "textDocument/didClose" => {
+                let told_of = self.open.remove(&path).map(|closed| closed.told_of).unwrap_or_default();
+                let uris = told_of.iter().map(|other| positions::uri_of(other)).chain([uri.to_string()]);
+                self.farewells.extend(uris.map(|uri| json!({ "uri": uri, "diagnostics": [] })));
+                self.overlay.remove(&path);
+            }
+            // A rule file may be what was saved. While it has a mistake, the rules stay as they were.
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => match rulebook(&self.config, self.log) {
+                Ok(rulebook) => self.pipeline.rulebook = rulebook,
+                Err(LoadError::Unreadable(reason)) => (self.log)(&format!("error: {reason}")),
+                Err(LoadError::Mistake(rules)) => (self.log)(&rule_error::render(&rules, LOG_STYLE)),
+            },
+            _ => return,
+        }
+        // Between keystrokes only that buffer has changed. At other times, anything on disk may have.
+        self.workspace =
+            self.workspace.over(Arc::new(self.overlay.clone()), (method == "textDocument/didChange").then_some(&path));
+        self.open.values_mut().for_each(|document| document.analysis = None);
+        self.stale = self
+            .open
+            .get_key_value(&path)
+            .into_iter()
+            .chain(self.open.iter().filter(|(other, _)| **other != path))
+            .map(|(path, _)| path.clone())
+            .collect();
+    }
+
+    /// A workspace that sees other texts.
+    pub fn workspace_over(&self, overlay: Overlay) -> Workspace {
+        self.workspace.over(Arc::new(overlay), None)
+    }
+
+    pub fn analyse(
+        &self,
+        path: &Path,
+        language: &'static Language,
+        workspace: &Workspace,
+        goals: &Goals,
+    ) -> Result<Analysis, String> {
+        Ok(self.pipeline.analyse(language, &workspace.files.read(path)?, workspace, goals)?.analysis)
+    }
+
+    fn language_of(&self, path: &Path) -> Result<&'static Language, String> {
+        // An editor's name for a dialect starts with that of its language.
+        let id = self.open.get(path).map_or("", |document| &document.language_id);
+        let by_editor = || {
+            Language::named(id)
+                .or_else(|| Language::all().find(|language| id.starts_with(language.name()) && language.is_built_in))
+        };
+        self.config.language_of(&*self.overlay.read(path)?).or_else(|unknown| by_editor().ok_or(unknown.to_string()))
+    }
+
+    fn analysis(&mut self, path: &Path) -> Result<(&'static Language, Analysis), String> {
+        if let Some(known) = self.open.get(path).and_then(|document| document.analysis.clone()) {
+            return Ok(known);
+        }
+        let language = self.language_of(path)?;
+        let analysed = (language, self.analyse(path, language, &self.workspace, &Goals::diagnostics())?);
+        self.open.get_mut(path).into_iter().for_each(|document| document.analysis = Some(analysed.clone()));
+        Ok(analysed)
+    }
+
+    /// The document that a request is about, with everything derived that a request may read.
+    pub fn subject(&mut self, parameters: &Json) -> Option<(&'static Language, Analysis)> {
+        let path = path_of(parameters["textDocument"]["uri"].as_str()?);
+        let (language, analysis) = self.analysis(&path).ok()?;
+        let analysed = (language, analysis.under(analysis.rules.clone(), &Goals::symbols()).ok()?);
+        self.open.get_mut(&path).into_iter().for_each(|document| document.analysis = Some(analysed.clone()));
+        Some(analysed)
+    }
+
+    /// The other programs of a language in the project whose text `may_matter`.
+    pub fn other_programs(
+        &self,
+        of: &Path,
+        language: &'static Language,
+        may_matter: impl Fn(&str) -> bool,
+    ) -> Vec<Analysis> {
+        let folder =
+            self.root.as_deref().filter(|root| of.starts_with(root)).or(of.parent()).filter(|folder| folder.is_dir());
+        let on_disk = Inputs::find(&Vec::from_iter(folder.map(Path::to_path_buf)), Some(language))
+            .files
+            .into_iter()
+            .map(|input| input.path);
+        let paths: BTreeSet<PathBuf> = on_disk
+            .chain(self.open.keys().filter(|path| language.claims(path)).cloned())
+            .filter(|path| path != of)
+            .collect();
+        let inputs = paths
+            .into_iter()
+            .filter(|path| self.overlay.read(path).is_ok_and(|file| may_matter(&file.text)))
+            .map(|path| Input { path, is_named: true });
+        let (roots, _) = roots::choose(inputs.collect(), Some(language), &self.workspace, 1);
+        roots
+            .iter()
+            .filter_map(|root| self.analyse(&root.path, language, &self.workspace, &Goals::symbols()).ok())
+            .collect()
+    }
+
+    pub fn uri_of(&self, path: &Path) -> String {
+        self.open.get(&normalise(path)).map_or_else(|| positions::uri_of(path), |document| document.uri.clone())
+    }
+
+    /// The name that starts at a place in any file.
+    pub fn location(&self, place: &Place, file: Option<(&SourceFile, Span)>) -> Option<Json> {
+        let path = Path::new(&*place.file);
+        let range = match file {
+            Some((source, span)) => positions::range(source, span),
+            None => {
+                let source = self.overlay.read(path).ok()?;
+                let start = source.offset(place.line, place.column) as usize;
+                let length = source.text[start..]
+                    .find(|c: char| !c.is_alphanumeric() && !"_$".contains(c))
+                    .unwrap_or(source.text.len() - start);
+                positions::range(&source, Span::new(start..start + length))
+            }
+        };
+        Some(json!({ "uri": self.uri_of(path), "range": range }))
+    }
+
+    /// What to publish for the most urgent document; `None` when all are up to date.
+    pub fn next_diagnostics(&mut self) -> Option<Vec<Json>> {
+        if !self.farewells.is_empty() {
+            return Some(std::mem::take(&mut self.farewells));
+        }
+        let path = self.stale.pop_front()?;
+        let mut by_file: BTreeMap<PathBuf, Vec<Json>> =
+            self.open[&path].told_of.iter().chain([&path]).map(|file| (file.clone(), Vec::new())).collect();
+        match self.analysis(&path) {
+            Ok((_, analysis)) => {
+                for diagnostic in analysis.diagnostics() {
+                    let list = by_file.entry(normalise(Path::new(&*diagnostic.place.file))).or_default();
+                    list.extend((list.len() < MAX_DIAGNOSTICS).then(|| self.diagnostic(&analysis, &diagnostic)));
+                }
+            }
+            Err(reason) => {
+                let start = json!({ "line": 0, "character": 0 });
+                by_file.insert(path.clone(), vec![json!({ "range": { "start": start, "end": start }, "severity": 3, "source": "resolve", "message": reason })]);
+            }
+        }
+        // An open file speaks for itself.
+        by_file.retain(|file, _| *file == path || !self.open.contains_key(file));
+        let document = self.open.get_mut(&path)?;
+        document.told_of = by_file
+            .iter()
+            .filter(|(file, list)| **file != path && !list.is_empty())
+            .map(|(file, _)| file.clone())
+            .collect();
+        let publication = |(file, list): (PathBuf, Vec<Json>)| match file == path {
+            true => json!({ "uri": document.uri, "version": document.version, "diagnostics": list }),
+            false => json!({ "uri": positions::uri_of(&file), "diagnostics": list }),
+        };
+        Some(by_file.into_iter().map(publication).collect())
+    }
+
+    fn diagnostic(&self, analysis: &Analysis, diagnostic: &Diagnostic) -> Json {
+        let location = |label: &crate::analysis::Label, span: Span| {
+            self.location(&label.place, analysis.facts.files.get(label.file as usize).map(|file| (&*file.source, span)))
+        };
+        let related = diagnostic.labels[1..]
+            .iter()
+            .filter_map(|label| Some(json!({ "location": location(label, label.span)?, "message": label.text })));
+        json!({
+            "range": location(&diagnostic.labels[0], diagnostic.anchor(analysis)).unwrap_or_default()["range"],
+            "severity": if diagnostic.severity == Severity::Error { 1 } else { 2 },
+            "code": diagnostic.code,
+            "source": "resolve",
+            "message": diagnostic.message,
+            "relatedInformation": related.collect::<Vec<_>>(),
+        })
+    }
+}

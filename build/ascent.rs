@@ -53,6 +53,9 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
     let call = |atom: &Atom, terms: Vec<String>| format!("r_{}({})", program[atom.relation].name, terms.join(", "));
     let value = |each: Term| format!("u32::clone(&{})", term(program, literals, rule, each));
     let list = |terms: &[Term]| format!("&[{}]", terms.iter().map(|&each| value(each)).collect::<Vec<_>>().join(", "));
+    let input = |atom: &Atom| relations.iter().position(|&id| id == atom.relation).expect("the stratum reads it");
+    let key = |atom: &Atom| list(&Vec::from_iter(atom.terms.iter().copied().filter(|&each| each != Term::Wildcard)));
+    let has = |atom: &Atom, bound| format!("has::<{}>({}, {})", plan::bound_columns(atom, bound), input(atom), key(atom));
     let giving = |result: VariableId, bound: plan::Variables, call: String| match Term::Variable(result) {
         result if plan::is_bound(result, bound) => format!("if {call} == Some({})", value(result)),
         result => format!("if let Some({}) = {call}", term(program, literals, rule, result)),
@@ -74,7 +77,7 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
             Premise::Holds(atom)
                 if plan::variables_of(&rule.body[premise]) & !bound == 0 && !recursive.contains(&premise) =>
             {
-                format!("agg () = exists() in {}", call(atom, terms(atom)))
+                format!("if {}", has(atom, bound))
             }
             // The condition also keeps ascent from compiling a second, swapped copy of the join.
             Premise::Holds(atom) if recursive.len() < 2 => {
@@ -88,7 +91,7 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
                 format!("{}, if {condition}", call(atom, columns))
             }
             Premise::Holds(atom) => call(atom, terms(atom)),
-            Premise::Absent(atom) => format!("!{}", call(atom, terms(atom))),
+            Premise::Absent(atom) => format!("if !{}", has(atom, bound)),
             Premise::Compare(left, comparison, right) => {
                 format!("if {} {} {}", value(*left), comparison.symbol(), value(*right))
             }
@@ -99,12 +102,10 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
                 giving(*result, bound, format!("apply(Function::{function:?}, {})", list(arguments)))
             }
             Premise::Aggregate(Aggregate { result, aggregator, argument, atom }) => {
-                let input = relations.iter().position(|&id| id == atom.relation).expect("the stratum reads it");
-                let key: Vec<Term> = atom.terms.iter().copied().filter(|&each| each != Term::Wildcard).collect();
-                let group = format!("({}, {})", plan::bound_columns(atom, bound), list(&key));
+                let (input, group) = (input(atom), format!("{}, {}", plan::bound_columns(atom, bound), key(atom)));
                 let aggregator = format!("{aggregator:?}").replace("fold: ", "fold: Fold::");
                 let argument = argument.map_or("0".to_string(), value);
-                giving(*result, bound, format!("aggregate({input}, {group}, {aggregator}, {argument})"))
+                giving(*result, bound, format!("aggregate({input}, ({group}), {aggregator}, {argument})"))
             }
         });
     }

@@ -46,7 +46,7 @@ impl Table {
         values: &Values,
         fuel: &mut Fuel,
     ) -> Option<(Value, u32)> {
-        let rows = self.find(columns, key);
+        let rows = self.matches(0..self.len(), columns, key);
         let Some(member) = rows.clone().nth(SMALL_GROUP) else {
             return self.fold(rows, aggregator, argument, values, fuel);
         };

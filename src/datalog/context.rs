@@ -44,3 +44,11 @@ pub fn aggregate(input: usize, group: (Columns, &[Value]), aggregator: Aggregato
         Some(inputs[input].as_ref()?.aggregate(group, aggregator, argument, values, fuel)?.0)
     })
 }
+
+/// Whether some row has `key` in `columns`. Ascent's own negation goes through its aggregates, which takes far longer.
+pub fn has<const COLUMNS: Columns>(input: usize, key: &[Value]) -> bool {
+    with(|context| {
+        let Some(table) = context.inputs[input].as_ref().filter(|table| table.len() > 0) else { return false };
+        table.matches(0..table.len(), COLUMNS, &key[..COLUMNS.count_ones() as usize]).next().is_some()
+    })
+}

@@ -135,7 +135,7 @@ impl Database {
     }
 
     /// The first relation that a rule reads and that must still be derived, unless the rule cannot apply.
-    fn lacking_input(&self, program: &Program, rule: &Rule) -> Option<RelationId> {
+    pub(super) fn lacking_input(&self, program: &Program, rule: &Rule) -> Option<RelationId> {
         let stratum = program[rule.head.relation].stratum;
         let mut lacking = None;
         for premise in &rule.body {

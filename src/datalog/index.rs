@@ -10,15 +10,31 @@ use hashbrown::hash_table::Entry;
 use super::Value;
 use super::program::MAX_COLUMNS;
 use super::program::plan::Columns;
+use super::ranks::Ranks;
 
 /// Ends a chain of rows.
 pub const NO_ROW: u32 = u32::MAX;
 
-/// The array may be this many times as long as the table. Past that, every key is hashed.
+/// The array of a growing table may be this many times as long as the table. Past that, every key is hashed.
 const MAX_SPARSENESS: usize = 32;
+
+/// Likewise for the ids that the ranks of a finished table cover.
+const MAX_RANKED_SPARSENESS: usize = 1024;
 
 /// How many rows are looked at to choose the lead.
 const SAMPLE_ROWS: usize = 32;
+
+/// How a value of the lead gives its position in the array.
+#[derive(Clone, Debug)]
+enum Slots {
+    /// There is no array.
+    None,
+    ById,
+    /// Only the values that the table has get a position, so the index is made anew if the table grows.
+    ByRank(Ranks),
+    /// As `ByRank`, where each row has a larger value than the one before, so that its rank is its number.
+    Sorted(Ranks),
+}
 
 /// The rows that share a key form a chain, newest first, so an index needs no allocation per key.
 #[derive(Clone, Debug)]
@@ -26,14 +42,17 @@ pub struct Index {
     pub columns: Columns,
     positions: [u8; MAX_COLUMNS],
     width: usize,
-    /// A position in the key; `None` if its values are too sparse for an array.
-    lead: Option<usize>,
+    /// A position in the key.
+    lead: usize,
+    slots: Slots,
     /// The newest row of each key.
     by_lead: Vec<u32>,
     by_hash: HashTable<u32>,
-    /// For each row, the one before it with the same key.
+    /// For each row, the one before it with the same key. It is empty while no two rows share one.
     pub earlier: Vec<u32>,
     pub keys: usize,
+    /// How many rows it has taken in.
+    seen: usize,
 }
 
 #[inline(always)]
@@ -54,22 +73,70 @@ macro_rules! with_constant {
     };
 }
 
+fn column(cells: &[Value], arity: usize, column: usize) -> impl Iterator<Item = Value> + Clone {
+    cells.chunks_exact(arity).map(move |row| row[column])
+}
+
+/// Nodes outnumber texts, and a column of them whose value changes from row to row is nearly a key.
+fn promise(cells: &[Value], arity: usize, position: usize) -> u64 {
+    let sample = column(&cells[cells.len().saturating_sub(SAMPLE_ROWS * arity)..], arity, position);
+    let changes = sample.clone().zip(sample.clone().skip(1)).filter(|(value, next)| value != next).count() as u64;
+    (changes + 1) * u64::from(sample.min().unwrap_or(0))
+}
+
+/// Whether some column shows at little cost that no two rows are equal.
+pub fn are_plainly_distinct(cells: &[Value], arity: usize) -> bool {
+    let best = (0..arity).max_by_key(|&position| promise(cells, arity, position)).unwrap_or(0);
+    let largest = column(cells, arity, best).max().unwrap_or(0) as usize;
+    if largest / MAX_RANKED_SPARSENESS > cells.len() / arity {
+        return false;
+    }
+    let mut met = vec![0u64; largest / 64 + 1];
+    column(cells, arity, best).all(|value| {
+        let (word, bit) = (&mut met[value as usize / 64], 1 << (value % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    })
+}
+
 impl Index {
+    /// An index of no rows, for a table that will grow.
     pub fn new(columns: Columns) -> Self {
         let mut positions = [0; MAX_COLUMNS];
         let chosen = (0..MAX_COLUMNS as u8).filter(|column| columns >> column & 1 == 1);
-        positions.iter_mut().zip(chosen).for_each(|(position, column)| *position = column);
-        let width = columns.count_ones() as usize;
+        for (position, column) in positions.iter_mut().zip(chosen) {
+            *position = column;
+        }
         Self {
             columns,
             positions,
-            width,
-            lead: Some(0),
+            width: columns.count_ones() as usize,
+            lead: 0,
+            slots: Slots::ById,
             by_lead: Vec::new(),
             by_hash: HashTable::new(),
             earlier: Vec::new(),
             keys: 0,
+            seen: 0,
         }
+    }
+
+    /// An index of rows that are probably all that the table will have.
+    pub fn of_finished(columns: Columns, cells: &[Value], arity: usize) -> Self {
+        let (mut index, total) = (Self::new(columns), cells.len() / arity);
+        index.choose_lead(cells, arity);
+        let values = column(cells, arity, usize::from(index.positions[index.lead]));
+        let largest = values.clone().max().unwrap_or(0);
+        if largest as usize > total && largest as usize / MAX_RANKED_SPARSENESS <= total {
+            let ranks = Ranks::of(values.clone(), largest);
+            if ranks.members == total && values.is_sorted() {
+                return Self { slots: Slots::Sorted(ranks), keys: total, seen: total, ..index };
+            }
+            (index.by_lead, index.slots) = (vec![NO_ROW; ranks.members], Slots::ByRank(ranks));
+        } else {
+            index.make_room(cells, arity);
+        }
+        index.take_in(cells, arity);
+        index
     }
 
     /// The newest row with this key.
@@ -80,36 +147,57 @@ impl Index {
                 let values = &cells[row as usize * arity..];
                 key[..width].iter().zip(&self.positions).all(|(value, &column)| values[usize::from(column)] == *value)
             };
-            if let Some(lead) = self.lead {
-                let row = self.by_lead.get(key[lead] as usize).copied().unwrap_or(NO_ROW);
-                if width == 1 || row == NO_ROW || has_key(&row) {
-                    return row;
-                }
+            let value = if width == 1 { key[0] } else { key[self.lead] };
+            let row = match &self.slots {
+                Slots::None => None,
+                Slots::ById => Some(self.by_lead.get(value as usize).copied().unwrap_or(NO_ROW)),
+                Slots::ByRank(ranks) => Some(ranks.rank(value).map_or(NO_ROW, |rank| self.by_lead[rank])),
+                Slots::Sorted(ranks) => Some(ranks.rank(value).map_or(NO_ROW, |rank| rank as u32)),
+            };
+            match row {
+                Some(row) if width == 1 || row == NO_ROW || has_key(&row) => row,
+                _ => self.by_hash.find(hash(key[..width].iter().copied()), has_key).copied().unwrap_or(NO_ROW),
             }
-            self.by_hash.find(hash(key[..width].iter().copied()), has_key).copied().unwrap_or(NO_ROW)
         })
     }
 
     /// Takes in the rows of `cells` that it has not seen.
     pub fn catch_up(&mut self, cells: &[Value], arity: usize) {
         self.make_room(cells, arity);
+        self.take_in(cells, arity);
+    }
+
+    fn take_in(&mut self, cells: &[Value], arity: usize) {
+        let total = cells.len() / arity;
         with_constant!(width = self.width, {
-            for row in self.earlier.len()..cells.len() / arity {
+            for row in self.seen..total {
                 let earlier = std::mem::replace(self.slot(cells, arity, width, row), row as u32);
-                self.keys += usize::from(earlier == NO_ROW);
-                self.earlier.push(earlier);
+                if earlier == NO_ROW {
+                    self.keys += 1;
+                } else {
+                    if self.earlier.len() < total {
+                        self.earlier.resize(total, NO_ROW);
+                    }
+                    self.earlier[row] = earlier;
+                }
             }
         });
+        if !self.earlier.is_empty() {
+            self.earlier.resize(total, NO_ROW);
+        }
+        self.seen = total;
     }
 
     /// As [`Self::catch_up`] for an index on every column, but deletes the new rows that are repeats.
     pub fn catch_up_without_repeats(&mut self, cells: &mut Vec<Value>) {
         self.make_room(cells, self.width);
-        let mut kept = self.earlier.len();
+        let mut kept = self.seen;
         with_constant!(arity = self.width, {
-            for row in self.earlier.len()..cells.len() / arity {
+            for row in self.seen..cells.len() / arity {
                 if row != kept {
-                    (0..arity).for_each(|column| cells[kept * arity + column] = cells[row * arity + column]);
+                    for column in 0..arity {
+                        cells[kept * arity + column] = cells[row * arity + column];
+                    }
                 }
                 let slot = self.slot(cells, arity, arity, kept);
                 if *slot == NO_ROW {
@@ -119,8 +207,7 @@ impl Index {
             }
         });
         cells.truncate(kept * self.width);
-        self.earlier.resize(kept, NO_ROW);
-        self.keys = kept;
+        (self.seen, self.keys) = (kept, kept);
     }
 
     /// Where the newest row with the same key as `row` is recorded. The caller must fill an empty slot.
@@ -129,8 +216,14 @@ impl Index {
         let positions = &self.positions[..width];
         let key = |row: usize| positions.iter().map(move |&column| cells[row * arity + usize::from(column)]);
         let same_key = |&other: &u32| key(other as usize).zip(key(row)).all(|(left, right)| left == right);
-        if let Some(lead) = self.lead {
-            let slot = &mut self.by_lead[cells[row * arity + usize::from(positions[lead])] as usize];
+        let value = cells[row * arity + usize::from(positions[self.lead])];
+        let position = match &self.slots {
+            Slots::ById => Some(value as usize),
+            Slots::ByRank(ranks) => ranks.rank(value),
+            Slots::None | Slots::Sorted(_) => None,
+        };
+        if let Some(position) = position {
+            let slot = &mut self.by_lead[position];
             if width == 1 || *slot == NO_ROW || same_key(slot) {
                 return slot;
             }
@@ -147,32 +240,31 @@ impl Index {
         }
     }
 
+    fn choose_lead(&mut self, cells: &[Value], arity: usize) {
+        let promise = |&position: &usize| promise(cells, arity, usize::from(self.positions[position]));
+        self.lead = (0..self.width).max_by_key(promise).unwrap_or(0);
+    }
+
     fn make_room(&mut self, cells: &[Value], arity: usize) {
-        let (seen, total) = (self.earlier.len(), cells.len() / arity);
-        self.earlier.reserve(total - seen);
-        let positions = &self.positions[..self.width];
-        let values = |position: usize, from: usize| {
-            cells[from * arity..].chunks_exact(arity).map(move |row| row[usize::from(positions[position])])
-        };
-        if seen == 0 && self.width > 1 {
-            // Nodes outnumber texts, and a column of them whose value changes from row to row is nearly a key.
-            let promise = |&position: &usize| {
-                let sample = values(position, total.saturating_sub(SAMPLE_ROWS));
-                let changes =
-                    sample.clone().zip(sample.clone().skip(1)).filter(|(value, next)| value != next).count() as u64;
-                (changes + 1) * u64::from(sample.min().unwrap_or(0))
-            };
-            self.lead = (0..self.width).max_by_key(promise);
+        if matches!(self.slots, Slots::ByRank(_) | Slots::Sorted(_)) {
+            *self = Self::new(self.columns);
         }
-        let Some(lead) = self.lead else { return };
-        let needed = values(lead, seen).max().map_or(0, |largest| largest as usize + 1);
-        if needed > self.by_lead.len().max(MAX_SPARSENESS * total + 1024) {
+        if self.seen == 0 {
+            self.choose_lead(cells, arity);
+        }
+        if matches!(self.slots, Slots::None) {
+            return;
+        }
+        let positions = &self.positions[..self.width];
+        let values = column(&cells[self.seen * arity..], arity, usize::from(positions[self.lead]));
+        let needed = values.max().map_or(0, |largest| largest as usize + 1);
+        if needed > self.by_lead.len().max(MAX_SPARSENESS * cells.len() / arity + 1024) {
             let hash_row =
                 |&row: &u32| hash(positions.iter().map(|&column| cells[row as usize * arity + usize::from(column)]));
             for row in std::mem::take(&mut self.by_lead).into_iter().filter(|&row| row != NO_ROW) {
                 self.by_hash.insert_unique(hash_row(&row), row, hash_row);
             }
-            self.lead = None;
+            self.slots = Slots::None;
         } else if needed > self.by_lead.len() {
             self.by_lead.resize(needed, NO_ROW);
         }

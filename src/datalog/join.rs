@@ -115,11 +115,13 @@ pub struct Join<'a> {
     pub rows: [u32; MAX_PREMISES],
     /// The join stops when it runs out.
     pub fuel: Fuel,
+    /// Those of the function being called.
+    arguments: Vec<Value>,
 }
 
 impl<'a> Join<'a> {
     pub fn new(database: &'a Database, registers: &'a mut [Value], windows: &'a [Range<u32>]) -> Self {
-        Self { database, registers, windows, rows: [0; MAX_PREMISES], fuel: Fuel::UNLIMITED }
+        Self { database, registers, windows, rows: [0; MAX_PREMISES], fuel: Fuel::UNLIMITED, arguments: Vec::new() }
     }
 
     /// Calls `found` for each way to satisfy `operations`.
@@ -170,8 +172,9 @@ impl<'a> Join<'a> {
     }
 
     fn apply(&mut self, function: Function, registers: &[usize]) -> ControlFlow<(), Option<Value>> {
-        let arguments: Vec<Value> = registers.iter().map(|&register| self.registers[register]).collect();
-        let result = functions::apply(function, &arguments, &self.database.values, &mut self.fuel);
+        self.arguments.clear();
+        self.arguments.extend(registers.iter().map(|&register| self.registers[register]));
+        let result = functions::apply(function, &self.arguments, &self.database.values, &mut self.fuel);
         self.spend(1)?;
         ControlFlow::Continue(result)
     }

@@ -1,16 +1,17 @@
 //! Tables that follow a tree. Their rows are found by position, so they need no index.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::index::NO_ROW;
 use super::program::plan::Columns;
+use super::ranks::Ranks;
 use super::table::{Matches, Table};
 
 /// A parent with more children than this has them listed by field, so that finding one does not pass all the others.
-const MANY_CHILDREN: usize = 64;
+const MANY_CHILDREN: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub enum Shape {
@@ -22,16 +23,17 @@ pub enum Shape {
     TopDown,
     /// Likewise for one tree whose ids are its positions, so row `n` is about node `n + 1`.
     Tree(Box<Tree>),
-    /// No two rows start with the same node, and this is the row of each.
-    Keyed(Vec<u32>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Tree {
-    /// How many nodes each subtree has.
-    sizes: Arc<Vec<u32>>,
+    /// For each row, that of the next child of the same parent.
+    next_sibling: Vec<u32>,
+    /// Likewise, of the next in the same field.
+    next_in_field: OnceLock<Vec<u32>>,
     by_field: ByLabel,
-    of_wide_parents: FxHashMap<Value, FxHashMap<Value, Vec<u32>>>,
+    /// For each parent with many children and each of its fields, the first row.
+    of_wide_parents: OnceLock<FxHashMap<(Value, Value), u32>>,
 }
 
 /// The rows, sorted by their second column, and where those of each value start.
@@ -67,20 +69,10 @@ impl ByLabel {
 }
 
 impl Shape {
-    /// `cells` are parent, field and child.
-    pub fn tree(cells: &[Value], sizes: Arc<Vec<u32>>) -> Self {
-        let mut of_wide_parents: FxHashMap<Value, FxHashMap<Value, Vec<u32>>> = FxHashMap::default();
-        for (parent, &size) in sizes.iter().enumerate().filter(|&(_, &size)| size as usize > MANY_CHILDREN) {
-            let (parent, field) = (parent as Value, None);
-            let rows = Matches::Children { cells, sizes: &sizes, row: parent, end: parent + size - 1, field };
-            if rows.clone().nth(MANY_CHILDREN).is_some() {
-                let by_field = of_wide_parents.entry(parent).or_default();
-                for row in rows {
-                    by_field.entry(cells[row as usize * 3 + 1]).or_default().push(row);
-                }
-            }
-        }
-        Self::Tree(Box::new(Tree { sizes, by_field: ByLabel::default(), of_wide_parents }))
+    /// `next_sibling` has, for each row, that of the next child of the same parent, or else `u32::MAX`.
+    pub fn tree(next_sibling: Vec<u32>) -> Self {
+        let (next_in_field, of_wide_parents) = Default::default();
+        Self::Tree(Box::new(Tree { next_sibling, next_in_field, by_field: ByLabel::default(), of_wide_parents }))
     }
 
     /// The rows with `key` in `columns`; `None` if that takes an index after all.
@@ -90,8 +82,6 @@ impl Shape {
             Self::Plain | Self::TopDown => return None,
             Self::Nodes(_) if columns & 1 == 1 => key[0],
             Self::Nodes(by_kind) => return Some(by_kind.rows(table, key[0])),
-            Self::Keyed(rows) if columns & 1 == 1 => rows.get(key[0] as usize).copied().unwrap_or(NO_ROW),
-            Self::Keyed(_) => return None,
             Self::Tree(_) if columns & 0b100 != 0 => key[key.len() - 1].wrapping_sub(1),
             Self::Tree(tree) if columns & 1 == 1 => return Some(tree.children(table, key[0], key.get(1).copied())),
             Self::Tree(tree) => return Some(tree.by_field.rows(table, key[0])),
@@ -112,53 +102,107 @@ impl Shape {
 
 impl Tree {
     #[inline(always)]
-    fn children<'a>(&'a self, table: &'a Table, parent: Value, field: Option<Value>) -> Matches<'a> {
-        let Some(&size) = self.sizes.get(parent as usize) else { return Matches::NONE };
-        if size as usize > MANY_CHILDREN
-            && let Some(field) = field
-            && let Some(by_field) = self.of_wide_parents.get(&parent)
-        {
-            return by_field.get(&field).map_or(Matches::NONE, |rows| Matches::Listed(rows.iter()));
+    fn children(&self, table: &Table, parent: Value, field: Option<Value>) -> Matches<'_> {
+        // A node's first child, if it has one, is the next node.
+        let (cells, mut row) = (table.cells(), parent);
+        if cells.get(row as usize * 3) != Some(&parent) {
+            return Matches::NONE;
         }
-        Matches::Children { cells: table.cells(), sizes: &self.sizes, row: parent, end: parent + size - 1, field }
+        let Some(field) = field else { return Matches::Chain { earlier: &self.next_sibling, row, first: 0 } };
+        let mut found = NO_ROW;
+        for _ in 0..MANY_CHILDREN {
+            if cells[row as usize * 3 + 1] == field {
+                if found != NO_ROW {
+                    return self.in_field_from(table, found);
+                }
+                found = row;
+            }
+            row = self.next_sibling[row as usize];
+            if row == NO_ROW {
+                return if found == NO_ROW { Matches::NONE } else { Matches::Scan(found..found + 1) };
+            }
+        }
+        self.of_wide_parent(table, parent, field)
+    }
+
+    /// Calls `visit` with each node that has children, and their rows.
+    fn each_family(&self, table: &Table, mut visit: impl FnMut(Value, Matches)) {
+        for (row, cells) in (0..).zip(table.rows()) {
+            if cells[0] == row {
+                visit(row, Matches::Chain { earlier: &self.next_sibling, row, first: 0 });
+            }
+        }
+    }
+
+    #[cold]
+    fn in_field_from(&self, table: &Table, row: u32) -> Matches<'_> {
+        let next_in_field = self.next_in_field.get_or_init(|| {
+            let (mut next, mut latest) = (vec![NO_ROW; table.len() as usize], Vec::<(Value, u32)>::new());
+            self.each_family(table, |_, rows| {
+                latest.clear();
+                for row in rows {
+                    let field = table.row(row)[1];
+                    match latest.iter_mut().find(|(other, _)| *other == field) {
+                        Some((_, before)) => next[std::mem::replace(before, row) as usize] = row,
+                        None => latest.push((field, row)),
+                    }
+                }
+            });
+            next
+        });
+        Matches::Chain { earlier: next_in_field, row, first: 0 }
+    }
+
+    #[cold]
+    fn of_wide_parent(&self, table: &Table, parent: Value, field: Value) -> Matches<'_> {
+        let firsts = self.of_wide_parents.get_or_init(|| {
+            let mut firsts = FxHashMap::default();
+            self.each_family(table, |parent, rows| {
+                if rows.clone().nth(MANY_CHILDREN).is_some() {
+                    for row in rows {
+                        firsts.entry((parent, table.row(row)[1])).or_insert(row);
+                    }
+                }
+            });
+            firsts
+        });
+        firsts.get(&(parent, field)).map_or(Matches::NONE, |&row| self.in_field_from(table, row))
     }
 }
 
 /// An inherited attribute's rows, in one pass down the tree. `None` where only its rules can give them: if a node
 /// is given several values, or the rows of `tree` are in no known order.
 pub fn hand_down(given: &Table, tree: &Table) -> Option<Table> {
-    if !matches!(tree.shape, Shape::TopDown | Shape::Tree(_)) {
+    if !matches!(tree.shape, Shape::TopDown | Shape::Tree(_)) || given.rows_per_key(1) > 1.0 {
         return None;
     }
     let arity = given.arity();
-    let mut rows = vec![NO_ROW; tree.len() as usize + 1];
-    let mut cells = Vec::with_capacity((tree.len() + given.len()) as usize * arity);
-    cells.extend_from_slice(given.cells());
-    let record = |rows: &mut Vec<u32>, node: Value, row: u32| {
-        if node as usize >= rows.len() {
-            rows.resize(node as usize + 1, NO_ROW);
+    let is_given = Ranks::of(given.rows().map(|row| row[0]), given.rows().map(|row| row[0]).max().unwrap_or(0));
+    let (mut cells, mut reached) = (Vec::with_capacity((tree.len() as usize + 1) * arity), 0);
+    // Returns the row of `given` that a node has.
+    let mut visit = |node: Value, mut row: Option<u32>| {
+        if is_given.rank(node).is_some() {
+            (row, reached) = (given.find(1, &[node]).next(), reached + 1);
         }
-        let is_new = rows[node as usize] == NO_ROW;
-        if is_new {
-            rows[node as usize] = row;
+        match *given.row(row?) {
+            [_, value] => cells.extend([node, value]),
+            ref values => cells.extend([node].iter().chain(&values[1..])),
         }
-        is_new
+        row
     };
-    for (row, values) in given.rows().enumerate() {
-        if !record(&mut rows, values[0], row as u32) {
-            return None;
+    // The nodes from a root down to this one, each with its row.
+    let mut path: Vec<(Value, Option<u32>)> = Vec::new();
+    for &[parent, _, child] in tree.cells().as_chunks::<3>().0 {
+        while path.pop_if(|&mut (node, _)| node != parent).is_some() {}
+        if path.is_empty() {
+            path.push((parent, visit(parent, None)));
         }
+        path.push((child, visit(child, path[path.len() - 1].1)));
     }
-    let mut count = given.len();
-    for edge in tree.cells().chunks_exact(3) {
-        let from = rows.get(edge[0] as usize).copied().unwrap_or(NO_ROW);
-        if from != NO_ROW && record(&mut rows, edge[2], count) {
-            cells.push(edge[2]);
-            for column in 1..arity {
-                cells.push(cells[from as usize * arity + column]);
-            }
-            count += 1;
-        }
+    let mut table = Table::of_facts(arity, cells).derived_now();
+    if reached < given.len() {
+        // A rule gave a value to a node that is in no tree.
+        table.add_derived(&mut given.cells().to_vec());
     }
-    Some(Table::of_facts(arity, cells).shaped(Shape::Keyed(rows)).derived_now())
+    Some(table)
 }

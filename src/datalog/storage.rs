@@ -184,10 +184,10 @@ impl<'a, const COLUMNS: Columns, Key: Tuple, Rest: Tuple> RelIndexRead<'a> for R
     type Value = Rest::Borrowed<'a>;
     type IteratorType = Rests<'a, COLUMNS, Key, Rest>;
 
-    #[inline]
+    #[inline(always)]
     fn index_get(&'a self, key: &Key) -> Option<Self::IteratorType> {
         let table = self.0.table.as_deref()?;
-        let rows = key.with_values(|key| table.matches(self.0.window.clone(), COLUMNS, key));
+        let rows = key.with_values(|key| table.matches_in::<COLUMNS>(self.0.window.clone(), key));
         Some(Rests { cells: table.cells(), rows, marker: PhantomData })
     }
 
@@ -270,10 +270,6 @@ impl<Row> NoRows<Row> {
     pub fn iter(&self) -> Empty<&Row> {
         std::iter::empty()
     }
-}
-
-pub fn exists(mut rows: impl Iterator<Item = ()>) -> impl Iterator<Item = ()> {
-    rows.next().into_iter()
 }
 
 // The five macros that ascent looks for in a module named by `#![ds(..)]`.

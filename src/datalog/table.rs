@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Value;
 use super::aggregate::Groups;
-use super::index::{Index, NO_ROW};
+use super::index::{Index, NO_ROW, are_plainly_distinct};
 use super::program::plan::Columns;
 use super::shape::Shape;
 
@@ -67,17 +67,22 @@ impl Table {
     pub fn add_derived(&mut self, cells: &mut Vec<Value>) {
         let all_columns = (1 << self.arity) - 1;
         (self.shape, self.groups) = Default::default();
-        self.index(all_columns);
+        // Most tables get all their rows at once, and then need no index in order to tell that none is a repeat.
+        let is_distinct = self.cells.is_empty() && are_plainly_distinct(cells, self.arity);
         if self.cells.is_empty() {
+            self.indexes.take();
             std::mem::swap(&mut self.cells, cells);
         }
         self.cells.append(cells);
-        let mut list = self.indexes.get_mut();
-        while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
-            if index.columns == all_columns {
-                index.catch_up_without_repeats(&mut self.cells);
+        if !is_distinct {
+            self.index_made_by(all_columns, || Index::new(all_columns));
+            let mut list = self.indexes.get_mut();
+            while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
+                if index.columns == all_columns {
+                    index.catch_up_without_repeats(&mut self.cells);
+                }
+                list = rest.get_mut();
             }
-            list = rest.get_mut();
         }
         let before = std::mem::replace(&mut self.length, (self.cells.len() / self.arity) as u32);
         if self.length == before {
@@ -132,15 +137,16 @@ impl Table {
         self.batches.get(older).map_or(self.length, |(first, _)| *first)
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, columns: Columns) -> &Index {
+        self.index_made_by(columns, || Index::of_finished(columns, &self.cells, self.arity))
+    }
+
+    #[inline(always)]
+    fn index_made_by(&self, columns: Columns, make: impl Fn() -> Index) -> &Index {
         let mut cell = &self.indexes;
         loop {
-            let list = cell.get_or_init(|| {
-                let mut index = Index::new(columns);
-                index.catch_up(&self.cells, self.arity);
-                Box::new(IndexList { index, rest: OnceLock::new() })
-            });
+            let list = cell.get_or_init(|| Box::new(IndexList { index: make(), rest: OnceLock::new() }));
             if list.index.columns == columns {
                 return &list.index;
             }
@@ -170,10 +176,19 @@ impl Table {
         }
         let index = self.index(columns);
         let mut row = index.find(&self.cells, self.arity, key);
+        if index.earlier.is_empty() {
+            return if window.contains(&row) { Matches::Scan(row..row + 1) } else { Matches::NONE };
+        }
         while row != NO_ROW && row >= window.end {
             row = index.earlier[row as usize];
         }
         Matches::Chain { earlier: &index.earlier, row, first: window.start }
+    }
+
+    /// As [`Self::matches`], with a copy of the code for each set of columns, so that a compiled rule pays for no other.
+    #[inline(never)]
+    pub fn matches_in<const COLUMNS: Columns>(&self, window: Range<u32>, key: &[Value]) -> Matches<'_> {
+        self.matches(window, COLUMNS, &key[..COLUMNS.count_ones() as usize])
     }
 
     pub fn find(&self, columns: Columns, key: &[Value]) -> Matches<'_> {
@@ -191,14 +206,6 @@ pub enum Matches<'a> {
         first: u32,
     },
     Listed(std::slice::Iter<'a, u32>),
-    /// The children of one node in a [`Shape::Tree`], or those of them in one field.
-    Children {
-        cells: &'a [Value],
-        sizes: &'a [u32],
-        row: u32,
-        end: u32,
-        field: Option<Value>,
-    },
 }
 
 impl Matches<'_> {
@@ -215,15 +222,6 @@ impl Iterator for Matches<'_> {
             Self::Chain { row, first, .. } if *row == NO_ROW || *row < *first => None,
             Self::Chain { earlier, row, .. } => Some(std::mem::replace(row, earlier[*row as usize])),
             Self::Listed(rows) => rows.next().copied(),
-            Self::Children { cells, sizes, row, end, field } => {
-                while *row < *end {
-                    let child = std::mem::replace(row, *row + sizes[*row as usize + 1]);
-                    if field.is_none_or(|field| cells[child as usize * 3 + 1] == field) {
-                        return Some(child);
-                    }
-                }
-                None
-            }
         }
     }
 }

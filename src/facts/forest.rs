@@ -120,7 +120,7 @@ impl Forest {
 
     fn spell_leaves(&self, files: &[ProgramFile], texts: &mut Texts) -> Table {
         let entries = &self.trees.entries;
-        let (mut cells, mut rows) = (Vec::with_capacity(2 * entries.len()), Vec::with_capacity(entries.len()));
+        let mut cells = Vec::with_capacity(2 * entries.len());
         for (positions, file) in self.trees.runs() {
             let source = files[file].source.text.as_str();
             for position in positions {
@@ -130,19 +130,17 @@ impl Forest {
                     || (size == 2 && self.grammar.is_token(entries[position + 1].kind))
                     || self.file_at(position + 1, file) != file;
                 if !is_leaf || position == self.trees.roots[file] as usize {
-                    rows.push(u32::MAX);
                     continue;
                 }
                 let written = source.get(span.range()).unwrap_or_default();
                 let is_its_name = self.grammar.is_token(kind) && written == self.grammar.kind_name(kind);
-                rows.push((cells.len() / 2) as u32);
                 cells.extend([
                     self.id(position),
                     if is_its_name { self.kind(position).0 } else { texts.intern(written) },
                 ]);
             }
         }
-        Table::of_facts(2, cells).shaped(if self.ids.is_none() { Shape::Keyed(rows) } else { Shape::Plain })
+        Table::of_facts(2, cells)
     }
 
     pub fn len(&self) -> usize {
@@ -219,24 +217,22 @@ impl Forest {
 
     fn edges(&self) -> Table {
         let entries = &self.trees.entries;
-        let mut cells = Vec::with_capacity(3 * entries.len());
+        let (mut cells, mut next_sibling) = (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
         // The id of each node that is around this one, and where it ends.
-        let mut open: Vec<(Value, usize)> = Vec::new();
-        for (position, entry) in entries.iter().enumerate() {
-            while open.pop_if(|&mut (_, end)| end <= position).is_some() {}
-            if let Some(&(parent, _)) = open.last() {
-                cells.extend([parent, self.fields[usize::from(entry.field.0)], self.id(position)]);
+        let mut open: Vec<(Value, u32)> = Vec::new();
+        for (position, entry) in (0..).zip(entries) {
+            let (id, end) = (self.id(position as usize), position + entry.size);
+            while open.pop_if(|&mut (_, outer_end)| outer_end <= position).is_some() {}
+            if let Some(&(parent, outer_end)) = open.last() {
+                cells.push([parent, self.fields[usize::from(entry.field.0)], id]);
+                next_sibling.push(if end < outer_end { end - 1 } else { u32::MAX });
             }
             if entry.size > 1 {
-                open.push((self.id(position), position + entry.size as usize));
+                open.push((id, end));
             }
         }
-        let shape = if self.ids.is_none() && entries[0].size as usize == entries.len() {
-            Shape::tree(&cells, Arc::new(entries.iter().map(|entry| entry.size).collect()))
-        } else {
-            Shape::TopDown
-        };
-        Table::of_facts(3, cells).shaped(shape)
+        let is_one_tree = self.ids.is_none() && entries[0].size as usize == entries.len();
+        Table::of_facts(3, cells.into_flattened()).shaped(if is_one_tree { Shape::tree(next_sibling) } else { Shape::TopDown })
     }
 
     fn details(&self, slot: usize, files: &[ProgramFile]) -> Vec<Value> {

@@ -83,6 +83,8 @@ pub struct Facts {
     /// Facts of relations that are not built in.
     pub custom: Vec<(String, Arc<Table>)>,
     pub dumped: Option<Dumped>,
+    /// Whether a second core is free to help with this program.
+    pub has_spare_core: bool,
     /// For facts that a walk recorded, how to get the same with their syntax.
     pub weave: Option<fn(&Facts) -> Facts>,
 }

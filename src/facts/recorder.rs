@@ -294,6 +294,7 @@ impl Recorder {
                 .map(|((name, arity), cells)| (name, Arc::new(distinct(arity, cells))))
                 .collect(),
             dumped: None,
+            has_spare_core: false,
             weave: None,
         };
         match self.too_deep {

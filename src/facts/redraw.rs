@@ -60,6 +60,7 @@ impl Facts {
             tables: self.tables.clone(),
             custom: self.custom.clone(),
             dumped: None,
+            has_spare_core: self.has_spare_core,
             weave: None,
         }
     }

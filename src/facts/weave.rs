@@ -63,6 +63,7 @@ impl Facts {
             tables,
             custom: Vec::new(),
             dumped: None,
+            has_spare_core: self.has_spare_core,
             weave: None,
         }
     }

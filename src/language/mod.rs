@@ -67,6 +67,8 @@ impl Language {
 
     /// The facts of the program that starts from a file. It fails with the reason if that is past a limit.
     pub fn read(&'static self, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
-        self.service.read(self, file, workspace)
+        let mut facts = self.service.read(self, file, workspace)?;
+        facts.has_spare_core = workspace.settings.has_spare_core;
+        Ok(facts)
     }
 }

@@ -6,9 +6,9 @@
 
 #![allow(clippy::all, unused_parens, reason = "the code is generated")]
 
-use crate::datalog::context::{aggregate, apply};
+use crate::datalog::context::{aggregate, apply, has};
 use crate::datalog::program::{Aggregator, Fold, Function};
-use crate::datalog::storage::{Version, exchange, exists};
+use crate::datalog::storage::{Version, exchange};
 
 /// Runs a stratum on the tables of its relations.
 pub type Run = fn(&mut [Version]);

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::RuleSet;
 use super::compiled::{BY_SIGNATURE, Run, SETS};
-use crate::datalog::program::{Layer, Program, RelationId};
+use crate::datalog::program::{Function, Layer, Origin, Premise, Program, RelationId};
 use crate::datalog::{Database, RuleCost, Runaway, Table};
 use crate::facts::Facts;
+
+/// A smaller program is done in less time than it takes to share out.
+const MIN_SHARED_NODES: u32 = 50_000;
 
 #[derive(Debug)]
 pub(super) struct Engines {
@@ -44,6 +47,30 @@ impl RuleSet {
         if !self.uses_ascent {
             return self.profile(database, facts, goals, &mut []);
         }
+        if facts.has_spare_core
+            && facts.node_count() >= MIN_SHARED_NODES
+            && let Some(left_out) = self.kept_to_one_thread()
+        {
+            let derive = |database: &mut Database, relation| self.derive_in_turn(database, facts, &[relation]).is_ok();
+            database.complete_side_by_side(&self.program, goals, left_out, derive);
+        }
+        self.derive_in_turn(database, facts, goals)
+    }
+
+    /// For each stratum, whether it rests on a user's edit: those share one budget, and so run in turn.
+    /// `None` if several strata make nodes, whose ids would then depend on which came first.
+    fn kept_to_one_thread(&self) -> Option<Vec<bool>> {
+        let program = &self.program;
+        let makes_nodes = |premise: &Premise| matches!(premise, Premise::Compute(_, Function::NewNode, _));
+        let makers = program.strata.iter().filter(|stratum| stratum.rules.iter().any(|&id| program[id].body.iter().any(makes_nodes)));
+        if makers.count() > 1 {
+            return None;
+        }
+        let is_edited = program.files.iter().any(|file| matches!(file.origin, Origin::Added | Origin::StandAlone));
+        Some(program.strata.iter().map(|stratum| is_edited && self.engines().is_affected[stratum.relations[0].0]).collect())
+    }
+
+    fn derive_in_turn(&self, database: &mut Database, facts: &Facts, goals: &[RelationId]) -> Result<(), Runaway> {
         let (program, engines) = (&self.program, self.engines());
         self.evaluator.run(program, database, goals, &mut [], |database, index| {
             let stratum = &program.strata[index];

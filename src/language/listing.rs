@@ -13,7 +13,7 @@ const FACTS: [&str; 2] = ["core/facts", "core/syntax"];
 /// What follows from the facts that a language's rules give. A language with no grammar of its own has no use for it.
 const LOWERING: &str = "core/lowering";
 
-const SCOPING: [&str; 10] = [
+const SCOPING: [&str; 11] = [
     "core/lookup",
     "core/order",
     "core/duplicates",
@@ -21,6 +21,7 @@ const SCOPING: [&str; 10] = [
     "core/shadowing",
     "core/explanation",
     "core/symbols",
+    "core/rebinding",
     "core/renaming",
     "lints/shadowing",
     "lints/unused",

@@ -55,7 +55,8 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
     let list = |terms: &[Term]| format!("&[{}]", terms.iter().map(|&each| value(each)).collect::<Vec<_>>().join(", "));
     let input = |atom: &Atom| relations.iter().position(|&id| id == atom.relation).expect("the stratum reads it");
     let key = |atom: &Atom| list(&Vec::from_iter(atom.terms.iter().copied().filter(|&each| each != Term::Wildcard)));
-    let has = |atom: &Atom, bound| format!("has::<{}>({}, {})", plan::bound_columns(atom, bound), input(atom), key(atom));
+    let has =
+        |atom: &Atom, bound| format!("has::<{}>({}, {})", plan::bound_columns(atom, bound), input(atom), key(atom));
     let giving = |result: VariableId, bound: plan::Variables, call: String| match Term::Variable(result) {
         result if plan::is_bound(result, bound) => format!("if {call} == Some({})", value(result)),
         result => format!("if let Some({}) = {call}", term(program, literals, rule, result)),

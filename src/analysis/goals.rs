@@ -4,9 +4,6 @@ use crate::datalog::program::{Program, RelationId};
 use crate::facts::relations::*;
 use crate::rules::RuleSet;
 
-/// It is in `core/edges`, which no built-in language includes, so it has no handle.
-pub(super) const BORROWED: &str = "borrowed";
-
 #[derive(Clone, Debug)]
 pub enum Goals {
     Relations(Vec<String>),
@@ -45,7 +42,13 @@ impl Goals {
     pub fn symbols() -> Self {
         let more =
             [JOINS.name, NAMED_AS.name, DEFINED_BY.name, OVERLOAD.name, INHERITS.name, INSPECTS.name, FIRST.name];
-        Self::explanations().and(&more).and(&[LINKAGE.name, BORROWED])
+        Self::explanations().and(&more).and(&[
+            LINKAGE.name,
+            BORROWED.name,
+            VISIBLE_AFTER.name,
+            REBINDS.name,
+            SELECTED_FROM.name,
+        ])
     }
 
     /// Every relation that `relation` depends on.

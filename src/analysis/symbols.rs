@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::goals::BORROWED;
 use super::{Analysis, Goals};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
@@ -54,7 +53,6 @@ impl SymbolTable {
             analysis.rows(DECLARES).map(|(scope, _, decl)| (decl, scope)).collect();
         declarations.sort();
         declarations.dedup_by_key(|(decl, _)| *decl);
-        let borrowed = analysis.program().built_in_relation(BORROWED).map(|id| analysis.table(id));
         for (decl, written_in) in declarations {
             if let Some(&position) = analysis
                 .rows_of(JOINS, decl)
@@ -68,8 +66,7 @@ impl SymbolTable {
             }
             // A symbol is listed in the outermost scope that binds it, which is not always where it is written.
             let is_listed = |scope: &Scope| table.scope_positions.contains_key(scope);
-            let is_own =
-                |scope: &Scope| borrowed.is_none_or(|table| table.find(0b11, &[scope.0, decl.0]).next().is_none());
+            let is_own = |scope: &Scope| analysis.rows_with(BORROWED, 1, decl).all(|(borrower, _)| borrower != *scope);
             let binding = analysis
                 .rows_with(BINDS, 3, decl)
                 .map(|(scope, ..)| scope)

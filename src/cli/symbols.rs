@@ -58,11 +58,12 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     let view = View { analysis, table: &SymbolTable::of(analysis) };
     let text = match (arguments.trace, &arguments.at, arguments.format) {
         (Some(structure), ..) => {
-            if session.project.config.edits_rules() {
-                console.note("note: a trace follows the language as it is built in, and not edited rules");
-            }
             if analysis.rules.language.is_some_and(|language| !reference::knows(language)) {
-                console.note("note: this trace follows plain block structure, and not the rules of this language");
+                console.note(
+                    "note: the rules say when each name enters this table, but its lookups know only nested scopes",
+                );
+            } else if session.project.config.edits_rules() {
+                console.note("note: a trace follows the language as it is built in, and not edited rules");
             }
             reference::check(analysis).map_err(|reason| format!("these facts cannot be traced: {reason}"))?;
             trace::render(analysis, structure, as_json, style)

@@ -23,7 +23,8 @@ impl Database {
         left_out: Vec<bool>,
         derive: impl Fn(&mut Database, RelationId) -> bool + Sync,
     ) {
-        let (progress, change) = (Mutex::new(Progress { database: self, is_taken: left_out, running: 0 }), Condvar::new());
+        let (progress, change) =
+            (Mutex::new(Progress { database: self, is_taken: left_out, running: 0 }), Condvar::new());
         let lock = || progress.lock().unwrap_or_else(PoisonError::into_inner);
         let work = || {
             let mut progress = lock();
@@ -65,7 +66,13 @@ impl Database {
                 continue;
             }
             let before = pending.len();
-            pending.extend(program.strata[stratum].rules.iter().rev().flat_map(|&rule| self.lacking_input(program, &program[rule])));
+            pending.extend(
+                program.strata[stratum]
+                    .rules
+                    .iter()
+                    .rev()
+                    .flat_map(|&rule| self.lacking_input(program, &program[rule])),
+            );
             if pending.len() == before {
                 return Some(relation);
             }

@@ -200,11 +200,7 @@ impl Table {
 #[derive(Clone)]
 pub enum Matches<'a> {
     Scan(Range<u32>),
-    Chain {
-        earlier: &'a [u32],
-        row: u32,
-        first: u32,
-    },
+    Chain { earlier: &'a [u32], row: u32, first: u32 },
     Listed(std::slice::Iter<'a, u32>),
 }
 

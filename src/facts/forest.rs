@@ -232,7 +232,11 @@ impl Forest {
             }
         }
         let is_one_tree = self.ids.is_none() && entries[0].size as usize == entries.len();
-        Table::of_facts(3, cells.into_flattened()).shaped(if is_one_tree { Shape::tree(next_sibling) } else { Shape::TopDown })
+        Table::of_facts(3, cells.into_flattened()).shaped(if is_one_tree {
+            Shape::tree(next_sibling)
+        } else {
+            Shape::TopDown
+        })
     }
 
     fn details(&self, slot: usize, files: &[ProgramFile]) -> Vec<Value> {

@@ -50,6 +50,13 @@ pub fn built_in_rule_lines() -> impl Iterator<Item = &'static str> {
     FILES.iter().filter(|(path, _)| path.ends_with(".dl")).flat_map(|(_, text)| text.lines()).map(str::trim)
 }
 
+/// What to include for a relation that only some languages ask for, such as `core/edges` for `import_edge`.
+pub fn core_file_declaring(relation: &str) -> Option<&'static str> {
+    let declaration = format!("\nrelation {relation}(");
+    let (path, _) = FILES.iter().find(|(path, text)| path.starts_with("rules/core/") && text.contains(&declaration))?;
+    path.strip_prefix("rules/")?.strip_suffix(".dl")
+}
+
 /// The variants that ship, as the name that chooses each and its file.
 pub fn variants() -> impl Iterator<Item = (&'static str, RuleFile)> {
     FILES.iter().filter_map(|(path, _)| {

@@ -29,6 +29,7 @@ const SCOPING: [&str; 11] = [
 
 const STATUS: &str = "core/status";
 const PLAIN_ERRORS: &str = "core/errors";
+const SLIPS: &str = "core/slips";
 
 /// The keys of a manifest that bear on its rules.
 #[derive(Default, serde::Deserialize)]
@@ -137,6 +138,7 @@ impl Listing {
         let mut scoping = SCOPING.to_vec();
         if self.plain_errors != Some(false) {
             scoping.push(PLAIN_ERRORS);
+            scoping.extend(self.grammar.as_ref().map(|_| SLIPS));
         }
         scoping.extend(rules.iter().filter(|name| !syntax.contains(name)).map(String::as_str));
         let list = |names: &[&str]| {

@@ -225,7 +225,10 @@ fn open(library: &Path, names: &[&str]) -> Result<tree_sitter::Language, Failure
 
 /// Puts the generator's report at the line that it gives, or else at the first rule that it names.
 fn in_script(script: &Page, report: &str) -> RuleError {
-    let report = report.trim().trim_start_matches("Failed to load grammar.js -- ");
+    let mut report = report.trim();
+    for preamble in ["Failed to load grammar.js -- ", "QuickJS error: ", "Message: "] {
+        report = report.trim_start_matches(preamble);
+    }
     let (headline, rest) = report.split_once('\n').unwrap_or((report, ""));
     let text = &script.0.text;
     let file_name = Path::new(&script.0.name).file_name().unwrap_or_default().to_string_lossy();
@@ -254,8 +257,8 @@ fn in_script(script: &Page, report: &str) -> RuleError {
         None => headline.trim_end_matches(':'),
     };
     let mut error = script.error(by_line.or_else(by_name).unwrap_or(0..0), headline, "in this rule");
-    let details: Vec<&str> =
-        rest.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("at ")).collect();
+    let is_trace = |line: &str| ["at ", "Stack:", "Type:"].iter().any(|start| line.trim().starts_with(start));
+    let details: Vec<&str> = rest.lines().filter(|line| !line.trim().is_empty() && !is_trace(line)).collect();
     error.help = if details.is_empty() {
         let rules = text.lines().filter_map(|line| Some(line.split_once(':')?.0.trim()));
         let other =

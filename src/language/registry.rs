@@ -87,7 +87,7 @@ impl std::fmt::Display for Unknown {
                 let names: Vec<&str> = Language::all().map(Language::name).collect();
                 write!(
                     formatter,
-                    "cannot tell the language from the extension; choose one with --lang ({})",
+                    "cannot tell the language from the extension; choose one with --lang ({}), or load one with --language",
                     names.join(", ")
                 )
             }

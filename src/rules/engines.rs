@@ -62,12 +62,21 @@ impl RuleSet {
     fn kept_to_one_thread(&self) -> Option<Vec<bool>> {
         let program = &self.program;
         let makes_nodes = |premise: &Premise| matches!(premise, Premise::Compute(_, Function::NewNode, _));
-        let makers = program.strata.iter().filter(|stratum| stratum.rules.iter().any(|&id| program[id].body.iter().any(makes_nodes)));
+        let makers = program
+            .strata
+            .iter()
+            .filter(|stratum| stratum.rules.iter().any(|&id| program[id].body.iter().any(makes_nodes)));
         if makers.count() > 1 {
             return None;
         }
         let is_edited = program.files.iter().any(|file| matches!(file.origin, Origin::Added | Origin::StandAlone));
-        Some(program.strata.iter().map(|stratum| is_edited && self.engines().is_affected[stratum.relations[0].0]).collect())
+        Some(
+            program
+                .strata
+                .iter()
+                .map(|stratum| is_edited && self.engines().is_affected[stratum.relations[0].0])
+                .collect(),
+        )
     }
 
     fn derive_in_turn(&self, database: &mut Database, facts: &Facts, goals: &[RelationId]) -> Result<(), Runaway> {

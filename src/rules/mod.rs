@@ -87,6 +87,7 @@ impl RuleSet {
             Ok(program) => program,
             Err(mut mistakes) => {
                 keep_own_warnings(&mut mistakes.warnings, &files, name);
+                advise_includes(&mut mistakes.errors, &files);
                 return Err(BadRules { mistakes, files });
             }
         };
@@ -312,4 +313,15 @@ fn keep_own_warnings(warnings: &mut Vec<RuleError>, files: &[RuleFile], language
         let line = text[line_start..text[end..].find('\n').map_or(text.len(), |offset| end + offset)].trim();
         !(warning.is_about_a_kind && (ours.contains(line) || language == CORE))
     });
+}
+
+fn advise_includes(errors: &mut [RuleError], files: &[RuleFile]) {
+    for error in errors.iter_mut().filter(|error| error.is_unknown_name) {
+        let Span { file, start, end } = error.labels[0].0;
+        if files[file].origin == Origin::Language
+            && let Some(home) = crate::language::core_file_declaring(&files[file].text[start..end])
+        {
+            error.help = Some(format!("the core has it on request: add `#![include(\"{home}\")]`"));
+        }
+    }
 }

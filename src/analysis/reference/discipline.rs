@@ -32,7 +32,7 @@ pub trait Discipline: Sync {
     }
 
     /// What is entered at the top of a scope, after those that it has of its `own`.
-    fn imports(&self, _: &Layout, _own: &[Decl]) -> Vec<Decl> {
+    fn imports(&self, _: &Layout, _: Scope, _own: &[Decl]) -> Vec<Decl> {
         Vec::new()
     }
 
@@ -63,6 +63,11 @@ pub trait Discipline: Sync {
 
     fn repeat(&self, _: &Layout, _earlier: Decl, _later: Decl) -> Repeat {
         Repeat::Illegal
+    }
+
+    /// Which of the declarations that one scope has `entered` for a name a use finds.
+    fn choose(&self, _: &Layout, entered: &[Decl]) -> Decl {
+        entered[0]
     }
 }
 
@@ -177,7 +182,7 @@ impl<'a> Layout<'a> {
 
     pub fn hoisted_to(&self, scope: Scope) -> Vec<Decl> {
         let own = self.hoisted.get(&scope).map_or(&[][..], Vec::as_slice);
-        [own, &self.discipline.imports(self, own)].concat()
+        [own, &self.discipline.imports(self, scope, own)].concat()
     }
 
     /// Whether a declaration can be a duplicate in a scope that it is entered in. A second binding cannot.

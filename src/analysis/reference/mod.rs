@@ -79,7 +79,7 @@ pub fn check(analysis: &Analysis) -> Result<(), String> {
     Ok(())
 }
 
-/// Whether the tables know how this language differs from plain block structure.
+/// Whether the tables know this language apart from its rules.
 pub fn knows(language: &crate::language::Language) -> bool {
     disciplines::named_by(language).is_some()
 }
@@ -102,7 +102,8 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
             }
             Step::Visit(node, ColumnType::Scope) => steps.push(Step::Open(Scope(node.0))),
             Step::Visit(node, ColumnType::Use) => {
-                let found = run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| declarations[0]);
+                let (layout, key) = (&run.layout, run.layout.key(node));
+                let found = run.table.lookup(&key).next().map(|(_, entered)| layout.discipline.choose(layout, entered));
                 (run.watch)(Event::Use { id: Use(node.0), found }, &run.table);
             }
             Step::Visit(node, ColumnType::Decl) => run.pass(Decl(node.0)),

@@ -70,7 +70,7 @@ fn mutants(sets: &[Arc<RuleSet>], subjects: &Subjects) -> Vec<Mutant> {
         let program = &set.program;
         let mutations: BTreeMap<Mutation, &str> = subjects
             .rules(program)
-            .flat_map(|rule| rule.mutations().into_iter().map(|mutation| (mutation, rule.name.as_str())))
+            .flat_map(|rule| program.mutations(rule).into_iter().map(|mutation| (mutation, rule.name.as_str())))
             .collect();
         for (mutation, name) in mutations {
             let rule = written(program, mutation.rule);

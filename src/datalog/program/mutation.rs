@@ -10,19 +10,27 @@ pub struct Mutation {
     pub guard: Option<Span>,
 }
 
-impl Rule {
-    pub fn mutations(&self) -> Vec<Mutation> {
-        let mut mutations = vec![Mutation { rule: self.span, guard: None }];
-        for (premise, &span) in self.body.iter().zip(&self.premise_spans) {
-            if matches!(premise, Premise::Absent(_) | Premise::Compare(..) | Premise::Test(..)) {
-                mutations.push(Mutation { rule: self.span, guard: Some(span) });
+impl Program {
+    pub fn mutations(&self, rule: &Rule) -> Vec<Mutation> {
+        let mut mutations = vec![Mutation { rule: rule.span, guard: None }];
+        for (premise, &span) in rule.body.iter().zip(&rule.premise_spans) {
+            let is_guard = match premise {
+                Premise::Absent(atom) => !self.is_unused_hook(atom.relation, rule),
+                premise => matches!(premise, Premise::Compare(..) | Premise::Test(..)),
+            };
+            if is_guard {
+                mutations.push(Mutation { rule: rule.span, guard: Some(span) });
             }
         }
         mutations
     }
-}
 
-impl Program {
+    /// Whether a built-in rule gives way to a relation that nothing in force can fill. No program could miss that.
+    fn is_unused_hook(&self, relation: RelationId, rule: &Rule) -> bool {
+        let Relation { rules, layer, .. } = &self[relation];
+        self.origin(rule.span) == Origin::BuiltIn && rules.is_empty() && *layer == Layer::Derived
+    }
+
     /// Every id stays as it is. So do the strata, since taking something out adds no dependency.
     pub fn mutated(&self, mutation: Mutation) -> Program {
         let mut program = self.clone();

@@ -5,6 +5,7 @@ mod decaf;
 mod inger;
 mod javascript;
 mod otil;
+mod stated;
 
 use super::discipline::Discipline;
 use crate::language::Language;
@@ -27,5 +28,8 @@ pub fn named_by(language: &Language) -> Option<&'static dyn Discipline> {
 }
 
 pub fn of(language: Option<&Language>) -> &'static dyn Discipline {
-    language.and_then(named_by).unwrap_or(&Plain)
+    match language {
+        Some(language) => named_by(language).unwrap_or(&stated::Stated),
+        None => &Plain,
+    }
 }

@@ -17,7 +17,7 @@ impl Discipline for Otil {
         layout.around(decl).skip(usize::from(layout.kind(decl) == Kind::UNIT)).take(1).collect()
     }
 
-    fn imports(&self, layout: &Layout, own: &[Decl]) -> Vec<Decl> {
+    fn imports(&self, layout: &Layout, _: Scope, own: &[Decl]) -> Vec<Decl> {
         let is_unit = |decl: Decl| [Kind::MODULE, Kind::LIBRARY].contains(&layout.kind(decl));
         let is_free = |import: Decl| own.iter().all(|&unit| layout.key(unit) != layout.key(import));
         let mut imports = Vec::new();

@@ -1,0 +1,39 @@
+//! For a language whose manifest picks no discipline. Its rules say when and where each name enters the table, so
+//! this one can be watched, but checks nothing.
+
+use crate::analysis::reference::discipline::{Discipline, Layout, Repeat};
+use crate::facts::relations::*;
+use crate::facts::{Decl, Node, Scope};
+
+pub struct Stated;
+
+impl Discipline for Stated {
+    fn point_of(&self, layout: &Layout, decl: Decl) -> Option<Node> {
+        layout.analysis.rows_of(VISIBLE_AFTER, decl).map(|(_, point)| point).min()
+    }
+
+    fn tops_of(&self, layout: &Layout, decl: Decl) -> Vec<Scope> {
+        let mut tops = Vec::new();
+        for (scope, ..) in layout.analysis.rows_with(BINDS, 3, decl) {
+            if !tops.contains(&scope) && !self.imports(layout, scope, &[]).contains(&decl) {
+                tops.push(scope);
+            }
+        }
+        tops
+    }
+
+    fn imports(&self, layout: &Layout, scope: Scope, _: &[Decl]) -> Vec<Decl> {
+        let mut borrowed: Vec<Decl> = layout.analysis.rows_of(BORROWED, scope).map(|(_, decl)| decl).collect();
+        borrowed.sort();
+        borrowed
+    }
+
+    fn repeat(&self, layout: &Layout, earlier: Decl, later: Decl) -> Repeat {
+        let is_duplicate = layout.analysis.rows_of(DUPLICATE, later).any(|(_, first)| first == earlier);
+        if is_duplicate { Repeat::Illegal } else { Repeat::Apart }
+    }
+
+    fn choose(&self, layout: &Layout, entered: &[Decl]) -> Decl {
+        if layout.has(REBINDS, entered[0]) { entered[entered.len() - 1] } else { entered[0] }
+    }
+}

@@ -1,0 +1,6 @@
+// A name in text that could not be parsed is not taken for a use, since it may as well be a declaration.
+module m;
+f : void -> void {
+    integer total; // error: syntax
+}
+// never: uses(_, "total", _)

@@ -1,0 +1,3 @@
+// A header has no `module` line, even when it is checked on its own.
+// file: limits.ih
+extern int limit;

@@ -157,18 +157,24 @@ impl Analysis {
             }
         }
         let around = innermost.map(|(.., scope)| scope);
+        if self.rules.relation(SCOPE_AT).is_none() {
+            return around;
+        }
         self.given_scope(offset, around).or(around)
     }
 
     /// The scope that the rules hand down to the text at an offset, if it is not plainly `around`. They may put a
     /// part of a construct outside its scope, or the text after a declaration inside one.
     fn given_scope(&self, offset: u32, around: Option<Scope>) -> Option<Scope> {
-        self.rules.relation(SCOPE_AT)?;
-        let node = self.node_before(offset)?;
-        let (_, scope) = self.rows_of(SCOPE_AT, node).next()?;
-        if self.facts.given_site(node).span.contains(offset) && self.facts.given_site(node).name.is_some() {
-            let is_word = |c: char| c.is_alphanumeric() || c == '_';
-            return self.facts.files[0].source.text[offset as usize..].starts_with(is_word).then_some(scope);
+        let (forest, node) = (self.facts.forest.as_ref()?, self.node_before(offset)?);
+        let (site, entry) = (self.facts.given_site(node), forest.entries()[node.0 as usize]);
+        let is_named = !forest.grammar.is_token(entry.kind) && !forest.grammar.is_extra(entry.field);
+        if is_named && site.span.contains(offset) && site.name.is_some() {
+            return Some(self.rows_of(SCOPE_AT, node).next()?.1);
+        }
+        // No rule speaks of the keywords in a heading, which come before its scope is entered.
+        if self.rows_of(ENTERED_AFTER, around?).any(|(_, point)| node < point) {
+            return Some(self.rows_with(ENCLOSES, 1, around?).next()?.0);
         }
         // Between tokens, it is a scope that has been opened within `around` and that the next node is still in.
         let next =
@@ -206,9 +212,9 @@ impl Analysis {
         Ok(visible)
     }
 
-    /// What an editor offers for a name that starts at an offset in the root file.
-    pub fn completions_at(&self, offset: u32) -> Result<Vec<Decl>, String> {
-        let before = &self.facts.files.first().ok_or("facts have no text")?.source.text[..offset as usize];
+    /// What an editor offers for a name that starts at an offset in the root file. The code before it ends at `code_end`.
+    pub fn completions_at(&self, offset: u32, code_end: u32) -> Result<Vec<Decl>, String> {
+        let before = &self.facts.files.first().ok_or("facts have no text")?.source.text[..code_end as usize];
         let wanted = if before.ends_with('.') && !before.ends_with("..") { Kind::MEMBER } else { Kind::NAME };
         let analysis = self.seen_from(offset, COMPLETION.name)?;
         let mut offered: Vec<Decl> =

@@ -73,7 +73,7 @@ impl<'a> Prover<'a> {
     pub fn rules_for(&self, relation: RelationId) -> impl Iterator<Item = RuleId> {
         let (program, is_open) = (self.program, self.reaches_syntax || self.program[relation].layer == Layer::Derived);
         let rules = program[relation].rules.iter().copied();
-        rules.filter(move |&id| is_open || program.origin(program[id].span) == Origin::Added)
+        rules.filter(move |&id| is_open || program.is_added(&program[id]))
     }
 
     pub fn values(&self, tuple: Tuple) -> &'a [Value] {

@@ -225,7 +225,8 @@ pub fn completion(documents: &mut Documents, parameters: &Json) -> Option<Json> 
     let source = &analysis.facts.files[0].source;
     let offset = positions::offset(source, &parameters["position"])?;
     let before = source.text[..offset as usize].trim_end_matches(|c: char| c.is_alphanumeric() || "_$#".contains(c));
-    let candidates = analysis.completions_at(before.len() as u32).ok()?;
+    let start = before.len() as u32;
+    let candidates = analysis.completions_at(start, start).ok()?;
     let mut offered = BTreeSet::new();
     let item = |decl: Decl| {
         let kind = analysis.site(decl).kind;

@@ -7,11 +7,9 @@ use resolve::{Resolver, Value};
 use crate::random::{self, LANGUAGES};
 use crate::support::{Case, Folder};
 
-/// Any edit at all, even an empty one, makes the evaluator run in place of ascent.
 fn assert_engines_agree(folder: &Folder, arguments: &[&str]) {
-    folder.write("empty.dl", "");
     let dump = |output: &str, more: &[&str]| folder.dump(output, &[arguments, &["--explanations"], more].concat());
-    let (compiled, evaluated) = (dump("compiled", &[]), dump("evaluated", &["--rules", "empty.dl"]));
+    let (compiled, evaluated) = (dump("compiled", &[]), dump("evaluated", &["--no-ascent"]));
     for relation in ["resolves", "shadows", "searched", "in_vain", "rejected"] {
         assert!(compiled[relation].len() > 20, "{relation} has too few rows for the comparison to mean anything");
     }
@@ -41,11 +39,11 @@ fn ascent_and_the_evaluator_agree_on_random_programs() {
 #[test]
 fn ascent_and_the_evaluator_agree_on_what_is_in_view() {
     let folder = Folder::new();
-    folder.copy("examples").write("empty.dl", "");
+    folder.copy("examples");
     for (file, at) in [("examples/scopes.i", "12:9"), ("examples/counter.decaf", "13"), ("examples/hoisting.js", "5")] {
         let compiled = folder.text(&["symbols", file, "--at", at]);
         assert!(compiled.contains('#'));
-        assert_eq!(folder.text(&["symbols", file, "--at", at, "--rules", "empty.dl"]), compiled);
+        assert_eq!(folder.text(&["symbols", file, "--at", at, "--no-ascent"]), compiled);
     }
 }
 

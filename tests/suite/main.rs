@@ -1,5 +1,13 @@
 //! Every test, in one binary so that it links once. Nearly all go through the commands or the library.
 
+/// All that the rule parser, which `proofs` shares, needs of the rest.
+#[path = "../../src/source"]
+mod source {
+    mod characters;
+
+    pub use characters::describe_character;
+}
+
 mod bad_input;
 mod dumps;
 mod editor;

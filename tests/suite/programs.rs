@@ -8,23 +8,14 @@ fn every_program_meets_its_expectations_and_every_rule_and_guard_would_be_missed
     assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
 }
 
+/// ML is the language that has the core's edges, built-in names and plain errors.
 #[test]
-fn the_errors_for_facts_from_other_front_ends_would_be_missed_too() {
-    let folder = Folder::new();
-    folder.write("errors.dl", include_str!("../../rules/core/errors.dl")).write(
-        "a.i",
-        "module m;\nint a = absent; // error: undeclared\nint b = c; // error: used-too-early\nint c;\nf : int x, x -> void {} // error: redeclared",
-    );
-    let output = folder.run(&[
-        "test",
-        "--mutate",
-        "--rules",
-        "errors.dl",
-        "--without",
-        "undeclared-name,use-before-declaration,duplicate-declaration",
-        "a.i",
-    ]);
-    assert_eq!(output.stdout, "3 rules and 1 guard dropped in turn, 0 not missed\n1 passed, 0 failed\n");
+fn a_loaded_language_meets_its_expectations_and_the_core_rules_that_only_it_has_would_be_missed() {
+    let [language, programs, own] =
+        ["examples/languages/ml", "tests/programs", "tests/languages"].map(|path| format!("{ROOT}/{path}"));
+    let output =
+        Folder::new().run(&["test", "--language", &language, "--coverage", "--mutate", "--all-rules", &programs, &own]);
+    assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
 }
 
 #[test]

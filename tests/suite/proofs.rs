@@ -35,16 +35,31 @@ fn values(step: &Json) -> Row {
     step["values"].as_array().unwrap().iter().map(value).collect()
 }
 
+fn apply(function: Function, arguments: Vec<Value>) -> Value {
+    match (function, &arguments[..]) {
+        (Function::Same | Function::Position, [value]) => value.clone(),
+        (Function::Add, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left + right),
+        (Function::Subtract, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left - right),
+        (Function::Length, [Value::Text(text)]) => Value::Integer(text.chars().count() as u64),
+        (Function::Lower, [Value::Text(text)]) => Value::Text(text.to_lowercase()),
+        _ => panic!("the checker has yet to learn {function:?}"),
+    }
+}
+
 impl Checker {
     fn new(folder: &Folder, file: &str, options: &[&str]) -> Self {
         let dump = folder.dump("dump", &[&[file, "--format", "json"], options].concat());
         let rows = |table: &str| dump[table].iter().map(|line| serde_json::from_str::<Json>(line).unwrap());
         let id = |cell: &Json| cell.as_str().unwrap().parse::<u64>().unwrap();
         let file = rows("files").next().unwrap();
-        let text = folder.text(&[&["rules", "--lang", file["language"].as_str().unwrap()], options].concat());
-        let program =
-            Program::assemble(&[RuleFile { name: "printed".into(), text: text.into(), origin: Origin::StandAlone }])
-                .unwrap();
+        let language = ["--lang", file["language"].as_str().unwrap()];
+        let language = if options.contains(&"--lang") { &[][..] } else { &language };
+        let text = folder.text(&[&["rules"], language, options].concat());
+        let program = Program::assemble(
+            &[RuleFile { name: "printed".into(), text: text.into(), origin: Origin::StandAlone }],
+            None,
+        )
+        .unwrap();
         let names: HashMap<u64, Json> = rows("names").map(|name| (id(&name["id"]), name)).collect();
         let cell = |row: &Json, column: &Column| match (column.column_type, &row[&column.name]) {
             (ColumnType::Number, cell) => Value::Integer(cell.as_u64().unwrap()),
@@ -101,40 +116,50 @@ impl Checker {
         {
             return false;
         }
-        let is_justified = |(&(premise, atom), given): (&(&Premise, &Atom), &Json)| {
-            let pattern: Row = atom.terms.iter().map(|&term| self.value(term, &variables)).collect();
-            let mut rows = self.matching(&self.program[atom.relation].name, &pattern);
-            let (result, value) = match premise {
-                Premise::Absent(_) => return given["negated"] == true && rows.next().is_none(),
-                Premise::Aggregate(result, Aggregator::Count, _) => (
-                    result,
-                    Some(Value::Integer(rows.count() as u64))
-                        .filter(|count| *count == Value::Integer(given["count"].as_u64().unwrap())),
-                ),
-                Premise::Aggregate(result, Aggregator::Min { column, .. }, _) => (
-                    result,
-                    rows.filter_map(|row| row[*column].clone())
-                        .min()
-                        .filter(|least| Some(least) == values(given)[*column].as_ref()),
-                ),
-                Premise::Aggregate(result, Aggregator::Max { column, .. }, _) => (
-                    result,
-                    rows.filter_map(|row| row[*column].clone())
-                        .max()
-                        .filter(|most| Some(most) == values(given)[*column].as_ref()),
-                ),
-                _ => return given["negated"].is_null() && given["aggregate"].is_null(),
-            };
-            value.is_some_and(|value| *variables[result.0].get_or_insert(value.clone()) == value)
+        let mut given = premises.iter();
+        rule.body.iter().all(|premise| match premise {
+            Premise::Compare(..) | Premise::Test(..) | Premise::Compute(..) => true,
+            _ => self.is_justified(premise, given.next().unwrap(), &mut variables),
+        }) && self.computes(rule, &mut variables)
+    }
+
+    fn is_justified(&self, premise: &Premise, given: &Json, variables: &mut Row) -> bool {
+        let atom = premise.atom().unwrap();
+        let pattern: Row = atom.terms.iter().map(|&term| self.value(term, variables)).collect();
+        let mut rows = self.matching(&self.program[atom.relation].name, &pattern);
+        let Aggregate { result, aggregator: Aggregator { fold, column, .. }, .. } = match premise {
+            Premise::Aggregate(aggregate) => aggregate,
+            Premise::Absent(_) => return given["negated"] == true && rows.next().is_none(),
+            _ => return given["negated"].is_null() && given["aggregate"].is_null(),
         };
-        atoms.iter().zip(premises).all(is_justified)
-            && rule.body.iter().all(|premise| match *premise {
-                Premise::Compare(left, comparison, right) => {
-                    let ordering = self.value(left, &variables).unwrap().cmp(&self.value(right, &variables).unwrap());
-                    comparison.holds((1 + ordering as i32) as u32, 1)
-                }
-                _ => true,
-            })
+        let (value, cited) = match fold {
+            Fold::Count => (Some(Value::Integer(rows.count() as u64)), given["count"].as_u64().map(Value::Integer)),
+            Fold::Min => (rows.filter_map(|row| row[*column].clone()).min(), values(given)[*column].clone()),
+            Fold::Max => (rows.filter_map(|row| row[*column].clone()).max(), values(given)[*column].clone()),
+            _ => panic!("the checker has yet to learn {fold:?}"),
+        };
+        value == cited && value.is_some_and(|value| *variables[result.0].get_or_insert(value.clone()) == value)
+    }
+
+    /// Whether the rule's computations give the values that the proof has, and its conditions hold.
+    fn computes(&self, rule: &Rule, variables: &mut Row) -> bool {
+        for premise in &rule.body {
+            let Premise::Compute(result, function, arguments) = premise else { continue };
+            let value = apply(*function, arguments.iter().map(|&term| self.value(term, variables).unwrap()).collect());
+            if *variables[result.0].get_or_insert(value.clone()) != value {
+                return false;
+            }
+        }
+        let value = |&term: &Term| self.value(term, variables).unwrap();
+        rule.body.iter().all(|premise| match premise {
+            Premise::Compare(left, comparison, right) => {
+                comparison.holds((1 + value(left).cmp(&value(right)) as i32) as u32, 1)
+            }
+            Premise::Test(outcome, function, arguments) => {
+                apply(*function, arguments.iter().map(value).collect()) == Value::Integer((*outcome).into())
+            }
+            _ => true,
+        })
     }
 
     /// A step may be repeated only once its own proof is complete, so there can be no cycle.
@@ -150,7 +175,12 @@ impl Checker {
         let id = self.program.relation_named(relation).unwrap();
         let Some(name) = step["rule"].as_str() else {
             let is_stated = self.program.rows.iter().any(|stated| self.unify(stated, step, &mut Vec::new()));
-            return if self.program[id].rules.is_empty() || is_stated { Ok(()) } else { fail("is not a fact") };
+            // An explanation stops at the facts, though rules derive them.
+            return if self.program[id].layer != Layer::Derived || self.program[id].rules.is_empty() || is_stated {
+                Ok(())
+            } else {
+                fail("is not a fact")
+            };
         };
         if step["repeated"] == true {
             return if proved.contains(&(relation.into(), row.clone())) {

@@ -11,6 +11,9 @@ use tempfile::TempDir;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const RESOLVE: &str = env!("CARGO_BIN_EXE_resolve");
 
+/// Grammars are built here, and not in the cache of whoever runs the tests.
+pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
 pub struct Output {
     pub status: i32,
     pub stdout: String,
@@ -73,6 +76,7 @@ impl Folder {
             .args(arguments)
             .current_dir(self.path())
             .stdin(Stdio::null())
+            .env("RESOLVE_CACHE_DIR", CACHE)
             .env_remove("CLICOLOR_FORCE")
             .output()
             .unwrap();

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use crate::support::{Folder, RESOLVE, ROOT, files_under};
+use crate::support::{CACHE, Folder, RESOLVE, ROOT, files_under};
 
 fn fits(expected: &[&str], actual: &[&str]) -> bool {
     match expected.split_first() {
@@ -25,7 +25,8 @@ fn run(command: &str, folder: &Folder) -> String {
     let path = format!("{}:{}", Path::new(RESOLVE).parent().unwrap().display(), env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("exec 2>&1\n{command}")]).current_dir(folder.path()).stdin(Stdio::null());
-    let output = shell.env("PATH", path).env("PROJECT", ROOT).env("NO_COLOR", "1").output().unwrap();
+    shell.env("PATH", path).env("PROJECT", ROOT).env("RESOLVE_CACHE_DIR", CACHE).env("NO_COLOR", "1");
+    let output = shell.output().unwrap();
     let status = output.status.code().filter(|&status| status != 0).map(|status| format!("[exit {status}]\n"));
     String::from_utf8(output.stdout)
         .unwrap()

@@ -1,17 +1,15 @@
 /** Compares ascent with the evaluator, relation by relation: `node tools/conformance/engines.js [OPTION...] PATH...`. */
 
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 import { Tally, binary, mustRun, run } from '../lib/product.js';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'resolve-engines-'));
-const [empty, compiled, evaluated] = ['empty.dl', 'compiled', 'evaluated'].map((name) => path.join(folder, name));
-// Any edit, even an empty one, makes the evaluator run in place of ascent.
-writeFileSync(empty, '');
+const [compiled, evaluated] = ['compiled', 'evaluated'].map((name) => path.join(folder, name));
 run(binary(), ['dump', '--explanations', '--output', compiled, ...process.argv.slice(2)]);
-run(binary(), ['dump', '--explanations', '--output', evaluated, '--rules', empty, ...process.argv.slice(2)]);
+run(binary(), ['dump', '--explanations', '--output', evaluated, '--no-ascent', ...process.argv.slice(2)]);
 
 const digest = (file) => mustRun('sh', ['-c', 'LC_ALL=C sort "$0" | cksum', file]).stdout;
 const tally = new Tally();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::sheet::{Heading, Row, Sheets};
 use super::{Loaded, migration};
-use crate::datalog::program::{self, BUILT_IN_PREFIX, ColumnType, Layer, Origin, Premise, Relation, RelationId, Rule};
+use crate::datalog::program::{self, BUILT_IN_PREFIX, ColumnType, Layer, Premise, Relation, RelationId, Rule};
 use crate::facts::relations::*;
 use crate::facts::{Dumped, Kind, Node, Recorder};
 use crate::language::Language;
@@ -293,7 +293,7 @@ fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
         return relation.layer != Layer::Lowering
             && (language == CORE || program.rows.iter().all(|row| row.relation != id));
     }
-    let lowers = |rule: &Rule| program.origin(rule.span) != Origin::Added && program.reads_syntax(rule);
+    let lowers = |rule: &Rule| !program.is_added(rule) && program.reads_syntax(rule);
     match relation.layer {
         Layer::Syntax | Layer::Lowering => false,
         Layer::Fact => true,
@@ -307,8 +307,7 @@ fn is_diagnostic(relation: &Relation) -> bool {
 
 /// Whether a rule that reads this syntax relation gives rows that no other table stands in for.
 fn is_read_from_facts(program: &program::Program, syntax: RelationId) -> bool {
-    let is_lost =
-        |rule: &&Rule| program.origin(rule.span) == Origin::Added || is_diagnostic(&program[rule.head.relation]);
+    let is_lost = |rule: &&Rule| program.is_added(rule) || is_diagnostic(&program[rule.head.relation]);
     program
         .rules
         .iter()

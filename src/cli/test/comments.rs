@@ -25,7 +25,9 @@ impl CommentMarks {
 
     /// What follows `word`, in a line that is a comment and starts with it.
     pub fn starting<'a>(&self, line: &'a str, word: &str) -> Option<&'a str> {
-        let comment = line.strip_prefix(&self.line)?;
+        let (open, close) = &self.blocks[0];
+        let block = || line.trim_end().strip_prefix(open.as_str())?.strip_suffix(close.as_str());
+        let comment = line.strip_prefix(&self.line).or_else(block)?;
         if word.is_empty() { Some(comment) } else { comment.strip_prefix(' ')?.strip_prefix(word) }
     }
 

@@ -59,6 +59,8 @@ pub enum Subject {
 
 pub struct Tag {
     pub place: Place,
+    /// Where the comment starts, and where what it applies to does.
+    start: u32,
     offset: u32,
     pub subject: Subject,
     words: Vec<String>,
@@ -121,10 +123,10 @@ impl Tags {
             _ => None,
         };
         if let Some(subject) = subject {
-            let offset = if subject == Subject::Visible { span.start } else { target };
             self.list.push(Tag {
                 place,
-                offset,
+                start: span.start,
+                offset: target,
                 subject,
                 words: words[1..].iter().map(|word| word.to_string()).collect(),
             });
@@ -218,8 +220,8 @@ impl Tags {
         }
         let mut found = BTreeSet::new();
         let (subject, declarations) = match tag.subject {
-            Subject::Completes => ("the completions", analysis.completions_at(tag.offset)?),
-            _ => ("the declarations in view", analysis.visible_at(tag.offset)?),
+            Subject::Completes => ("the completions", analysis.completions_at(tag.offset, tag.start)?),
+            _ => ("the declarations in view", analysis.visible_at(tag.start)?),
         };
         for decl in declarations {
             if analysis.is_written(decl) && !self.labels_of(analysis, decl).is_empty() {

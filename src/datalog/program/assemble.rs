@@ -189,10 +189,10 @@ impl<'a> Assembly<'a> {
             return self.errors.push(error.label(old.wording.span, "first named here"));
         }
         let words = |clause: &NamedClause| self.program.text(clause.whole_span()).split_ascii_whitespace();
-        if self.program.origin(old.clause.span) == Origin::BuiltIn
-            && self.program.origin(new.clause.span) == Origin::Added
-            && !words(old).eq(words(&new))
-        {
+        let origins = [old, &new].map(|clause| self.program.origin(clause.clause.span));
+        if origins[0] != Origin::Added && words(old).eq(words(&new)) {
+            self.program.restated.push(new.clause.span);
+        } else if origins == [Origin::BuiltIn, Origin::Added] {
             self.program.replaced.push((file, new.name.clone()));
         }
         self.program.withdrawn.push(std::mem::replace(&mut self.clauses[position], new).whole_span());

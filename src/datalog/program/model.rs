@@ -375,6 +375,8 @@ pub struct Program {
     pub hidden_mentions: Vec<Span>,
     /// The built-in rules that a user's file changes by having their names: that file, and the name.
     pub replaced: Vec<(usize, String)>,
+    /// The rules that take the place of one of the language's, word for word.
+    pub restated: Vec<Span>,
     /// The relations that stand for a comparison with a place. Each is to be given the nodes before its line and column.
     pub divides: Vec<(RelationId, u32, u32)>,
     pub warnings: Vec<RuleError>,
@@ -416,6 +418,11 @@ impl Program {
 
     pub fn origin(&self, span: Span) -> Origin {
         self.files[span.file].origin
+    }
+
+    /// Whether a rule is a user's addition to the language, and no mere copy.
+    pub fn is_added(&self, rule: &Rule) -> bool {
+        self.origin(rule.span) == Origin::Added && !self.restated.contains(&rule.span)
     }
 
     pub fn line_of(&self, span: Span) -> usize {

@@ -11,7 +11,8 @@ use crate::output::{Style, answers, rule_error};
 use crate::project::{Pipeline, Rulebook};
 use crate::rules::{BadRules, Edits, RuleSet};
 use crate::source::{Files, Overlay, SourceFile};
-use crate::{Binding, Diagnostic, Explanation, Place};
+use crate::output::json::{Binding, Diagnostic, Explanation};
+use crate::source::Place;
 
 /// Why something could not be done. A mistake in the program analysed is a [`Diagnostic`], not this.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -128,6 +128,7 @@ impl Analysis {
     }
 
     fn unrun(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>) -> Self {
+        let rules = rules.applied_to(&facts);
         Self {
             database: inputs::database(&facts, &rules, lints),
             facts,

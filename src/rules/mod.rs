@@ -10,6 +10,7 @@ use engines::Engines;
 
 use crate::datalog::Evaluator;
 use crate::datalog::program::*;
+use crate::facts::Facts;
 use crate::facts::Handle;
 use crate::facts::relations::*;
 pub use crate::language::{BadRules, CORE};
@@ -54,6 +55,8 @@ pub struct RuleSet {
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
     reading_resemblances: OnceLock<Vec<bool>>,
+    for_dumps: OnceLock<Arc<RuleSet>>,
+    is_for_dumps: bool,
     /// The last answer of `changes_from`, which is asked once for each program.
     changes: Mutex<Option<Comparison>>,
 }
@@ -152,6 +155,18 @@ impl RuleSet {
         Self::of(self.program.mutated(mutation), self.language, self.budget, self.uses_ascent)
     }
 
+    /// These rules as they apply to some facts. A dump has already been lowered.
+    pub fn applied_to(self: Arc<Self>, facts: &Facts) -> Arc<Self> {
+        if facts.dumped.is_none() || self.is_for_dumps {
+            return self;
+        }
+        let without_lowering = || {
+            let set = Self::of(self.program.without_lowering(), self.language, self.budget, self.uses_ascent);
+            Arc::new(Self { lowers: self.lowers, is_for_dumps: true, ..set })
+        };
+        self.for_dumps.get_or_init(without_lowering).clone()
+    }
+
     fn of(program: Program, language: Option<&'static Language>, budget: u64, uses_ascent: bool) -> Self {
         let mut by_slot = vec![None; RELATIONS.len()];
         let mut slots = vec![None; program.relations.len()];
@@ -192,6 +207,8 @@ impl RuleSet {
             reads_syntax,
             explanatory: OnceLock::new(),
             reading_resemblances: OnceLock::new(),
+            for_dumps: OnceLock::new(),
+            is_for_dumps: false,
             changes: Mutex::default(),
         }
     }

@@ -201,6 +201,23 @@ fn a_dump_in_format_1_is_read() {
     );
 }
 
+/// The stored file has every table of release 0.1's dump of these examples, each after a line with its name.
+#[test]
+fn a_dump_in_format_1_of_the_teaching_languages_gives_what_their_source_gives() {
+    let folder = Folder::new();
+    for table in include_str!("../stored/format-1-languages.txt").split("== ").skip(1) {
+        let (name, rows) = table.split_once('\n').unwrap();
+        folder.write(&format!("old/{name}"), rows);
+    }
+    let sources = ["examples/animals.decaf", "examples/mistakes.decaf", "examples/otil", "examples/scopes.i"];
+    folder.copy("examples");
+    for command in [&["bindings"][..], &["query", "error(node, code)"]] {
+        let stored = folder.run(&[command, &["--facts", "old"]].concat());
+        assert!(stored.stdout.lines().count() > 6 && stored.stderr.is_empty(), "{}", stored.stderr);
+        assert_eq!(stored.stdout, folder.text(&[command, &sources].concat()));
+    }
+}
+
 #[test]
 fn souffle_is_given_none_of_its_keywords_as_a_name() {
     let folder = Folder::new();

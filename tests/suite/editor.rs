@@ -75,7 +75,7 @@ impl Editor {
     }
 
     /// The server publishes what is due before it answers any request.
-    fn messages(&mut self, name: &str) -> Vec<String> {
+    pub fn messages(&mut self, name: &str) -> Vec<String> {
         self.request("unknown", Json::Null).unwrap_err();
         self.diagnostics[&self.uri(name)]
             .as_array()

@@ -127,7 +127,7 @@ impl Checker {
         let atom = premise.atom().unwrap();
         let pattern: Row = atom.terms.iter().map(|&term| self.value(term, variables)).collect();
         let mut rows = self.matching(&self.program[atom.relation].name, &pattern);
-        let Aggregate { result, aggregator: Aggregator { fold, column, .. }, .. } = match premise {
+        let Aggregate { result, aggregator: Aggregator { fold, column, .. }, argument, .. } = match premise {
             Premise::Aggregate(aggregate) => aggregate,
             Premise::Absent(_) => return given["negated"] == true && rows.next().is_none(),
             _ => return given["negated"].is_null() && given["aggregate"].is_null(),
@@ -136,6 +136,13 @@ impl Checker {
             Fold::Count => (Some(Value::Integer(rows.count() as u64)), given["count"].as_u64().map(Value::Integer)),
             Fold::Min => (rows.filter_map(|row| row[*column].clone()).min(), values(given)[*column].clone()),
             Fold::Max => (rows.filter_map(|row| row[*column].clone()).max(), values(given)[*column].clone()),
+            Fold::Rank => {
+                let ranked = self.value(argument.unwrap(), variables);
+                let pattern: Row = (0..pattern.len()).map(|at| pattern[at].clone().filter(|_| at != *column)).collect();
+                let rows = self.matching(&self.program[atom.relation].name, &pattern);
+                let rank = Some(Value::Integer(1 + rows.filter(|row| row[*column] < ranked).count() as u64));
+                (rank.clone(), rank)
+            }
             _ => panic!("the checker has yet to learn {fold:?}"),
         };
         value == cited && value.is_some_and(|value| *variables[result.0].get_or_insert(value.clone()) == value)
@@ -166,7 +173,7 @@ impl Checker {
     fn check(&self, step: &Json, proved: &mut HashSet<(String, Row)>) -> Result<(), String> {
         let (relation, row) = (step["relation"].as_str().unwrap(), values(step));
         let fail = |fault: &str| Err(format!("{relation}{row:?} {fault}"));
-        if step["negated"] == true || step["aggregate"] == "count" {
+        if step["negated"] == true || step["aggregate"] == "count" || step["aggregate"] == "rank" {
             return Ok(());
         }
         if row.contains(&None) || self.matching(relation, &row).next().is_none() {

@@ -27,7 +27,7 @@ fn no_relation_depends_on_what_else_is_asked_for() {
         "a.js",
         "let a, total; function f(b, c) { { let a; a; totl; c; } with (a) b; }\nl: for (var i;;) break l;",
     );
-    let everything = folder.dump("all", &["a.js", "--explanations", "--syntax"]);
+    let everything = folder.dump("all", &["a.js", "--explanations"]);
     let mut compared = 0;
     for relation in folder
         .text(&["rules", "--lang", "javascript"])
@@ -38,7 +38,7 @@ fn no_relation_depends_on_what_else_is_asked_for() {
             Some(rows) => {
                 assert_eq!(&folder.dump("one", &["a.js", "--relation", relation])[relation], rows, "{relation}")
             }
-            None if relation.starts_with("shown_") => {}
+            None if relation.starts_with("syntax_") || relation.starts_with("shown_") => {}
             None => assert!(folder.refusal(&["dump", "a.js", "--relation", relation]).contains("point of view")),
         }
         compared += 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::sheet::{Heading, Row, Sheets};
 use super::{Loaded, migration};
-use crate::datalog::program::{self, BUILT_IN_PREFIX, ColumnType, Layer, Premise, Relation, RelationId, Rule};
+use crate::datalog::program::{self, BUILT_IN_PREFIX, ColumnType, Layer, Origin, Premise, Relation, RelationId, Rule};
 use crate::facts::relations::*;
 use crate::facts::{Dumped, Kind, Node, Recorder};
 use crate::language::Language;
@@ -235,7 +235,10 @@ impl Dump {
             if earlier.node_type == node_type {
                 return Err(format!("{}: the dump has repeated the node at {place}", self.sheets.path.display()));
             }
-            earlier.node_type = ColumnType::Node;
+            let parts = [(std::mem::replace(&mut earlier.node_type, ColumnType::Node), earlier.kind), (node_type, kind)];
+            for (_, kind) in parts.into_iter().filter(|&(part, _)| part == ColumnType::Expr) {
+                facts.add(SHOWN_AS, (Node(numbers.len() as u32 - 1), kind));
+            }
         }
         Ok(())
     }
@@ -293,11 +296,12 @@ fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
         return relation.layer != Layer::Lowering
             && (language == CORE || program.rows.iter().all(|row| row.relation != id));
     }
-    let lowers = |rule: &Rule| !program.is_added(rule) && program.reads_syntax(rule);
     match relation.layer {
         Layer::Syntax | Layer::Lowering => false,
         Layer::Fact => true,
-        Layer::Derived => !is_diagnostic(relation) && relation.rules.iter().any(|&rule| lowers(&program[rule])),
+        Layer::Derived => {
+            !is_diagnostic(relation) && relation.rules.iter().any(|&rule| program.needs_tree(&program[rule]))
+        }
     }
 }
 
@@ -307,7 +311,10 @@ fn is_diagnostic(relation: &Relation) -> bool {
 
 /// Whether a rule that reads this syntax relation gives rows that no other table stands in for.
 fn is_read_from_facts(program: &program::Program, syntax: RelationId) -> bool {
-    let is_lost = |rule: &&Rule| program.is_added(rule) || is_diagnostic(&program[rule.head.relation]);
+    let is_lost = |rule: &&Rule| {
+        program.is_added(rule)
+            || (program.origin(rule.span) != Origin::BuiltIn && is_diagnostic(&program[rule.head.relation]))
+    };
     program
         .rules
         .iter()

@@ -36,8 +36,21 @@ impl Program {
         }
     }
 
-    /// Whether a rule reads the tree, or a step from it, so that it derives nothing from the facts alone.
-    pub fn reads_syntax(&self, rule: &Rule) -> bool {
-        rule.body.iter().filter_map(Premise::atom).any(|atom| self[atom.relation].layer < Layer::Fact)
+    /// Whether a rule is the language's own, and needs the tree: it reads that or a step from it, or adds nodes to it.
+    pub fn needs_tree(&self, rule: &Rule) -> bool {
+        let needs = |premise: &Premise| match premise.atom() {
+            Some(atom) => self[atom.relation].layer < Layer::Fact,
+            None => matches!(premise, Premise::Compute(_, Function::NewNode, _)),
+        };
+        !self.is_added(rule) && rule.body.iter().any(needs)
+    }
+
+    /// The program for facts that were stored, which has no rule for what was derived from the tree and stored with them.
+    /// Such a rule could only be wrong: where there is no tree, every negation of it holds.
+    pub fn without_lowering(&self) -> Program {
+        self.without_rules(|rule| {
+            let head = &self[rule.head.relation];
+            head.layer >= Layer::Fact && !Self::DIAGNOSTICS.contains(&head.name.as_str()) && self.needs_tree(rule)
+        })
     }
 }

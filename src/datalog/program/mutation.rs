@@ -32,17 +32,20 @@ impl Program {
     }
 
     /// Every id stays as it is. So do the strata, since taking something out adds no dependency.
-    pub fn mutated(&self, mutation: Mutation) -> Program {
+    pub(super) fn without_rules(&self, is_dropped: impl Fn(&Rule) -> bool) -> Program {
         let mut program = self.clone();
-        let Some(guard) = mutation.guard else {
-            for relation in &mut program.relations {
-                relation.rules.retain(|&id| self[id].span != mutation.rule);
-            }
-            for stratum in &mut program.strata {
-                stratum.rules.retain(|&id| self[id].span != mutation.rule);
-            }
-            return program;
-        };
+        for relation in &mut program.relations {
+            relation.rules.retain(|&id| !is_dropped(&self[id]));
+        }
+        for stratum in &mut program.strata {
+            stratum.rules.retain(|&id| !is_dropped(&self[id]));
+        }
+        program
+    }
+
+    pub fn mutated(&self, mutation: Mutation) -> Program {
+        let Some(guard) = mutation.guard else { return self.without_rules(|rule| rule.span == mutation.rule) };
+        let mut program = self.clone();
         for rule in &mut program.rules {
             if let Some(position) = rule.premise_spans.iter().position(|&span| span == guard) {
                 rule.body.remove(position);

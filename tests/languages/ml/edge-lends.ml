@@ -9,6 +9,6 @@ module Common = struct
 end
 module User = struct
   let (*def own*)y = (*use x*)x
-  module Own = struct let (*def w*)w = 5 end
-  let a = (*use own*)y + Sub.(*use z*)z + Own.(*use w*)w
+  module (*def inner*)Own = struct let (*def w*)w = 5 end
+  let a = (*use own*)y + Sub.(*use z*)z + (*use inner*)Own.(*use w*)w
 end

@@ -7,12 +7,12 @@ use crate::analysis::{self, Goals};
 use crate::datalog::program::{ColumnType, RuleFile};
 use crate::facts::{Node, Use};
 use crate::language::{Embedded, Language, Settings, Shelf, Workspace, variants, with_includes};
+use crate::output::json::{Binding, Diagnostic, Explanation};
 use crate::output::{Style, answers, rule_error};
 use crate::project::{Pipeline, Rulebook};
 use crate::rules::{BadRules, Edits, RuleSet};
-use crate::source::{Files, Overlay, SourceFile};
-use crate::output::json::{Binding, Diagnostic, Explanation};
 use crate::source::Place;
+use crate::source::{Files, Overlay, SourceFile};
 
 /// Why something could not be done. A mistake in the program analysed is a [`Diagnostic`], not this.
 #[derive(Clone, Debug, PartialEq, Eq)]

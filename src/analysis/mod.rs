@@ -118,8 +118,12 @@ impl Analysis {
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
         let mut fresh = Self::unrun(self.facts.clone(), self.rules.clone(), &self.lints);
         fresh.find_places();
-        let questions =
-            [self.rules.relation(EXPLAINED), self.rules.relation(RESEMBLES), self.rules.relation(VIEWPOINT)];
+        let questions = [
+            self.rules.relation(EXPLAINED),
+            self.rules.relation(RESEMBLES),
+            self.rules.relation(VIEWPOINT),
+            self.rules.relation(BEING_WRITTEN),
+        ];
         for relation in questions.into_iter().flatten() {
             fresh.database.set_facts(self.program(), relation, self.database[relation].facts_only().cells().to_vec());
         }

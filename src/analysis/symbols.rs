@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Analysis, Goals};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
-use crate::facts::{Decl, Kind, Node, Scope, Site};
+use crate::facts::{Decl, Kind, Node, Scope, Site, Use};
 
 #[derive(Clone, Debug)]
 pub struct Symbol {
@@ -142,7 +142,7 @@ impl Analysis {
     pub fn meaning_of(&self, name: Node) -> Option<Decl> {
         match self.site(name).node_type {
             ColumnType::Decl => Some(Decl(name.0)),
-            _ => self.binding(crate::facts::Use(name.0)).declaration(),
+            _ => self.binding(Use(name.0)).declaration(),
         }
     }
 
@@ -200,7 +200,11 @@ impl Analysis {
     /// This analysis, with `goal` derived from the point of view of an offset in the root file.
     fn seen_from(&self, offset: u32, goal: &str) -> Result<Self, String> {
         let mut analysis = self.clone();
-        analysis.pose(VIEWPOINT, self.scope_at(offset).zip(self.node_before(offset)));
+        // What becomes visible after a use, as the last word of an initialiser may be, is not in view of it.
+        let written = self.name_at(offset).filter(|&name| self.site(name).node_type == ColumnType::Use);
+        let point = self.node_before(offset).map(|node| Node(node.0.saturating_sub((Some(node) == written).into())));
+        analysis.pose(VIEWPOINT, self.scope_at(offset).zip(point));
+        analysis.pose(BEING_WRITTEN, written.map(|name| (Use(name.0),)));
         analysis.derive(&Goals::of(&[goal]))?;
         Ok(analysis)
     }

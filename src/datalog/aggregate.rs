@@ -121,5 +121,5 @@ impl Table {
 }
 
 fn rank(sorted: &[Value], value: Value) -> Option<(Value, u32)> {
-    Some((sorted.binary_search(&value).ok()? as Value + 1, 0))
+    Some((sorted.partition_point(|&other| other < value) as Value + 1, 0))
 }

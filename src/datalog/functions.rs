@@ -5,12 +5,15 @@ use std::cell::RefCell;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::program::Function;
+use super::program::{Function, Sort};
 use super::{Value, Values};
 
 /// What a byte of text that a rule makes costs, in rows visited. A rule that makes ever longer texts derives
 /// few tuples, and would otherwise fill the memory first.
 const VISITS_PER_BYTE: u64 = 4;
+
+/// How many bytes of text a function may read for the cost of one row visited.
+const BYTES_READ_PER_VISIT: usize = 16;
 
 /// What may still be spent, in rows visited. Work stops when it is 0.
 pub struct Fuel(pub u64);
@@ -33,6 +36,11 @@ impl Fuel {
 /// A test gives 1 or 0. `None` where there is no such value, as for `0 - 1`, or where the fuel runs out.
 pub fn apply(function: Function, arguments: &[Value], values: &Values, fuel: &mut Fuel) -> Option<Value> {
     let text = |position: usize| values.text(arguments[position]);
+    for (position, &sort) in function.takes().iter().enumerate() {
+        if sort == Sort::Text && function != Function::Same {
+            fuel.spend((text(position).len() / BYTES_READ_PER_VISIT) as u64)?;
+        }
+    }
     let made = match function {
         Function::Same | Function::Position => return Some(arguments[0]),
         Function::Add => return arguments[0].checked_add(arguments[1]),

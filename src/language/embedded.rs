@@ -71,6 +71,11 @@ fn manifests() -> impl Iterator<Item = (&'static Path, &'static str, Manifest)> 
     })
 }
 
+/// Each of the classic symbol tables is that of a built-in language.
+pub(super) fn disciplines() -> impl Iterator<Item = String> {
+    manifests().filter_map(|(.., manifest)| manifest.discipline)
+}
+
 pub(super) fn languages() -> Vec<Language> {
     let mut languages = Vec::new();
     for (folder, _, manifest) in manifests() {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::listing::{Shelf, Unlisted};
 use super::registry::LOADED;
-use super::{BadRules, CORE, Embedded, Language, Manifest, manifest, native, services};
+use super::{BadRules, CORE, Embedded, Language, Manifest, embedded, manifest, native, services};
 use crate::datalog::program::{Origin, RuleError, RuleFile, Span, nearest};
 use crate::source::{Files, normalise};
 
@@ -124,6 +124,17 @@ fn load(folder: &Path, files: &dyn Files) -> Result<Language, LoadError> {
     let (highlights, grammar) = (highlights.into(), OnceLock::new());
     let language = Language { manifest, rules, is_built_in: false, service, parser, highlights, grammar };
     service.check(&language).map_err(|error| page.mistake(error))?;
+    let kinds = language.grammar().visible_kinds();
+    for word in &language.manifest.parser.words {
+        // The usual words are there by default, whether or not the grammar has them.
+        let place = page.find(&format!("\"{}\"", word.node));
+        if !place.is_empty() && !kinds.contains(&word.node) {
+            let mut error = page.error(place, format!("the grammar has no kind of node `{}`", word.node), "unknown");
+            error.help =
+                nearest(&word.node, kinds.iter().map(String::as_str)).map(|other| format!("did you mean `{other}`?"));
+            return Err(page.mistake(error));
+        }
+    }
     Ok(language)
 }
 
@@ -144,6 +155,19 @@ fn read_manifest(page: &Page) -> Result<Manifest, LoadError> {
     if name.is_empty() || name == CORE || name.contains(|c: char| !c.is_alphanumeric() && !"-_+#".contains(c)) {
         let (at, label) = (page.find(&format!("\"{name}\"")), format!("expected one word, other than `{CORE}`"));
         return Err(page.mistake(page.error(at, "a language cannot have this name", label)));
+    }
+    let marks = manifest.parser.comments.iter().flat_map(|(open, close)| [open, close]);
+    if marks.chain(&manifest.parser.line_comment).any(String::is_empty) {
+        return Err(page.mistake(page.error(page.find("\"\""), "a comment needs a mark", "this is empty")));
+    }
+    if let Some(name) =
+        manifest.discipline.as_deref().filter(|name| !embedded::disciplines().any(|known| known == *name))
+    {
+        let error =
+            page.error(page.find(&format!("\"{name}\"")), format!("there is no discipline `{name}`"), "unknown");
+        return Err(
+            page.mistake(error.help(format!("there are {}", Vec::from_iter(embedded::disciplines()).join(", "))))
+        );
     }
     for extension in &mut manifest.extensions {
         *extension = extension.trim_start_matches(['*', '.']).to_string();

@@ -322,13 +322,15 @@ fn keep_own_warnings(warnings: &mut Vec<RuleError>, files: &[RuleFile], language
     if warnings.is_empty() {
         return;
     }
-    let ours: BTreeSet<&str> = crate::language::built_in_rule_lines().collect();
+    let ours: Vec<&str> = crate::language::built_in_rule_lines().collect();
     warnings.retain(|warning| {
         let Span { file, start, end } = warning.labels[0].0;
         let text = &files[file].text;
         let line_start = text[..start].rfind('\n').map_or(0, |offset| offset + 1);
         let line = text[line_start..text[end..].find('\n').map_or(text.len(), |offset| end + offset)].trim();
-        !(warning.is_about_a_kind && (ours.contains(line) || language == CORE))
+        // An earlier release's copy of one of our lines may lack what has been added to its end.
+        let is_ours = || ours.iter().any(|own| own.starts_with(line.trim_end_matches([',', ';'])));
+        !(warning.is_about_a_kind && (language == CORE || is_ours()))
     });
 }
 

@@ -202,7 +202,9 @@ fn expected(language: &Language, state: u16, habits: &Habits) -> Vec<String> {
         Some(_) => is_operator(token) || is_among(&habits.operators, token),
         None => habits.words.iter().any(|word| has(&word.node) && is_among(&word.covers, token)),
     };
-    let opens_comment = |token: &str| habits.comments.iter().any(|(open, _)| open == token);
+    let opens_comment = |token: &str| {
+        habits.comments.iter().any(|(open, _)| open == token) || habits.line_comment.as_deref() == Some(token)
+    };
     let mut list: Vec<String> = symbols
         .iter()
         .filter(|(token, is_named)| !is_named && !is_covered(token) && !opens_comment(token))

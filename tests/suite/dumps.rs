@@ -155,6 +155,9 @@ fn a_dump_in_any_format_read_back_gives_the_same_relations() {
         }
         assert_eq!(without_wording(&second["messages"]), without_wording(&first["messages"]), "from {format}");
     }
+    folder.dump("with-syntax", &["cases", "--syntax"]);
+    let errors = |facts: &str| folder.text(&["query", "error(node, code)", "--facts", facts]);
+    assert_eq!(errors("with-syntax"), errors("first"));
     assert!(!folder.text(&["--facts", "first", "--format", "short"]).contains(" `` "));
     assert_eq!(folder.dump("again", &["cases"]), first);
 }

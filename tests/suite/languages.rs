@@ -38,6 +38,14 @@ fn a_mistake_is_shown_at_its_place_with_a_suggestion() {
     for (file, old, new, expected) in [
         ("language.toml", "extensions", "extension", ["language.toml:3:1", "did you mean `extensions`?"]),
         ("language.toml", "grammar.js", "absent.js", ["language.toml:4:11", "cannot read"]),
+        ("language.toml", "\"(*\"", "\"\"", ["language.toml:7:14", "a comment needs a mark"]),
+        ("language.toml", "title = \"ML\"", "discipline = \"ML\"", ["language.toml:2:14", "there are decaf, "]),
+        (
+            "language.toml",
+            "[parser]",
+            "[parser]\nwords = [{ node = \"nam\", called = \"\" }]",
+            ["toml:7:19", "mean `name`?"],
+        ),
         ("order.dl", "\"definition\"", "\"definiton\"", ["order.dl:5:29", "did you mean `\"definition\"`?"]),
         ("syntax.dl", "\"pattern\"", "\"patern\"", ["has no field `patern`", "did you mean `\"pattern\"`?"]),
         ("modules.dl", "#![include(\"core/edges\")]", "", ["modules.dl:", "add `#![include(\"core/edges\")]`"]),
@@ -47,6 +55,16 @@ fn a_mistake_is_shown_at_its_place_with_a_suggestion() {
         let refusal = edited(file, old, new).refusal(&["--language", ML, "a.ml"]);
         assert!(expected.iter().all(|words| refusal.contains(words)), "{new}: {refusal}");
     }
+}
+
+#[test]
+fn a_languages_own_kinds_may_be_nearly_alike() {
+    let folder = edited(
+        "scopes.dl",
+        "namespace(",
+        "namespace(\"modules\", \"value\"), namespace(\"names\", \"value\"), namespace(",
+    );
+    assert_eq!(folder.run(&["--language", ML, "a.ml"]).stderr, "");
 }
 
 #[test]
@@ -134,5 +152,6 @@ fn the_server_serves_a_loaded_language() {
     editor.open("a.ml", "let old = 1\nlet old = old + lost\nlet other = old");
     assert_eq!(editor.messages("a.ml"), ["cannot find `lost` in this scope"]);
     assert_eq!(editor.renamed("a.ml", "old +", "one").unwrap(), ["let one = 1\nlet old = one + lost\nlet other = old"]);
-    assert!(editor.renamed("a.ml", "old +", "lost").is_err());
+    assert!(editor.renamed("a.ml", "old +", "lost").unwrap_err().contains("would be captured"));
+    assert!(editor.renamed("a.ml", "other", "then").unwrap_err().contains("a meaning of its own"));
 }

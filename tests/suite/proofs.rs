@@ -140,7 +140,8 @@ impl Checker {
                 let ranked = self.value(argument.unwrap(), variables);
                 let pattern: Row = (0..pattern.len()).map(|at| pattern[at].clone().filter(|_| at != *column)).collect();
                 let rows = self.matching(&self.program[atom.relation].name, &pattern);
-                let rank = Some(Value::Integer(1 + rows.filter(|row| row[*column] < ranked).count() as u64));
+                let less: HashSet<_> = rows.map(|row| &row[*column]).filter(|&value| *value < ranked).collect();
+                let rank = Some(Value::Integer(1 + less.len() as u64));
                 (rank.clone(), rank)
             }
             _ => panic!("the checker has yet to learn {fold:?}"),

@@ -205,7 +205,9 @@ fn a_rule_set_that_release_0_1_printed_still_runs() {
     folder.copy("tests/stored").copy("examples").write("broken.i", "module m;\nint a = ;");
     for command in [&["symbols", "examples/scopes.i"][..], &["--warn", "shadowing", "examples/scopes.i", "broken.i"]] {
         for option in ["--only-rules", "--rules"] {
-            let stored = folder.text(&[command, &[option, "tests/stored/inger-0.1.dl"]].concat());
+            let output = folder.run(&[command, &[option, "tests/stored/inger-0.1.dl"]].concat());
+            assert!(option == "--rules" || !output.stderr.contains("warning"), "{}", output.stderr);
+            let stored = output.stdout;
             assert!(stored.contains("shadow"));
             assert_eq!(stored, folder.text(command));
         }

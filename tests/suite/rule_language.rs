@@ -62,6 +62,7 @@ fn aggregates_fold_the_rows_that_fit() {
     assert_eq!(ask(r#"agg total = sum(each) in size(_, "none", each)"#), ["0"]);
     assert_eq!(ask(r#"agg all = join(each, "+") in size(_, each, _)"#), ["bb+a+cc"]);
     assert_eq!(ask(r#"size(decl, "cc", _), agg n = rank(decl) in size(decl, _, 2)"#), ["1:12 2"]);
+    assert_eq!(ask("let size = 9, agg n = rank(size) in size(_, _, size)"), ["9 3"]);
 }
 
 #[test]
@@ -72,6 +73,7 @@ fn a_rule_that_invents_values_for_ever_is_stopped_and_named() {
         ("Number", "0", "value + 1"),
         ("Name", r#""a""#, "concat(value, value)"),
         ("Name", r#""a""#, r#"repeat(value, 4000000000)"#),
+        ("Number", "0", r#"value + 1 + length(repeat("a", 10000)) / 20000"#),
         ("Node", "decl", r#"new_node(value, "next")"#),
     ] {
         folder.write(
@@ -141,7 +143,7 @@ fn in_every_language_a_name_is_the_node_where_it_is_written() {
     folder.copy("examples");
     for file in ["counter.decaf", "animals.decaf", "hoisting.js", "scopes.i", "otil/demo.otil"] {
         let ask = |query: &str| answers(&folder, query, &[&format!("examples/{file}")]);
-        let named = "(uses(_, name, node) | declares(_, name, node))";
+        let named = "(uses(_, name, node) | declares(_, name, node)), syntax_node(node, _)";
         assert!(ask(&format!("{named}, syntax_text(node, name)")).len() > 10, "{file}");
         assert_eq!(ask(&format!("{named}, !syntax_text(node, name)")), [""; 0], "{file}");
     }
@@ -172,4 +174,37 @@ fn ascent_runs_what_an_edit_cannot_affect() {
     };
     assert!(!engines("empty.dl").contains("evaluator"), "{}", engines("empty.dl"));
     assert!(engines("edit.dl").ends_with("and the evaluator moved."), "{}", engines("edit.dl"));
+}
+
+#[test]
+fn a_mistake_in_a_value_or_an_attribute_is_shown_at_its_place() {
+    let folder = Folder::new();
+    folder.write("a.js", "let a;");
+    for (rules, complaint) in [
+        ("relation r(Number); r(x) <-- let x = x + 1;", "mine.dl:1:38"),
+        ("relation r(Number); r(x) <-- let x = 1, if x == 1 || x == 2;", "alternatives go in parentheses"),
+        ("relation r(Name); r(lower(1)) <-- uses(_, _, _);", "`lower` takes a text here, not a number"),
+        ("#[inherited] relation r(Node, Number); r(c, n + 1) <-- r(p, n), syntax_child(p, _, c);", "`r` is inherited"),
+    ] {
+        let refusal = folder.write("mine.dl", rules).refusal(&["--rules", "mine.dl", "a.js"]);
+        assert!(refusal.contains(complaint), "{rules}: {refusal}");
+    }
+}
+
+#[test]
+fn a_rule_may_add_to_the_syntax() {
+    let folder = Folder::new();
+    folder.write("a.decaf", DECAF).write("mine.dl", r#"syntax_node(n, "block") <-- syntax_node(n, "class_body");"#);
+    let output = folder.run(&["query", r#"syntax_node(n, "block")"#, "--rules", "mine.dl", "a.decaf"]);
+    assert_eq!((&output.stdout[..], &output.stderr[..]), ("n\na.decaf:1:12\na.decaf:1:46\n", ""));
+}
+
+#[test]
+fn the_cores_edges_can_be_included_in_every_language() {
+    let folder = Folder::new();
+    folder.copy("examples").write("mine.dl", r#"#![include("core/edges")]"#);
+    for file in ["counter.decaf", "hoisting.js", "scopes.i", "otil/demo.otil"] {
+        let output = folder.run(&["diff", "--rules", "mine.dl", &format!("examples/{file}")]);
+        assert!(output.stdout.starts_with("0 bindings changed") && output.stderr.is_empty(), "{}", output.stderr);
+    }
 }

@@ -13,6 +13,8 @@ pub enum Repeat {
     SameSymbol,
     /// Legal, and another symbol.
     Apart,
+    /// Legal, and takes the place of the earlier.
+    Replaces,
 }
 
 /// A manifest picks one by name. The defaults are those of plain block structure.
@@ -63,11 +65,6 @@ pub trait Discipline: Sync {
 
     fn repeat(&self, _: &Layout, _earlier: Decl, _later: Decl) -> Repeat {
         Repeat::Illegal
-    }
-
-    /// Which of the declarations that one scope has `entered` for a name a use finds.
-    fn choose(&self, _: &Layout, entered: &[Decl]) -> Decl {
-        entered[0]
     }
 }
 

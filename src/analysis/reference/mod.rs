@@ -102,8 +102,7 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
             }
             Step::Visit(node, ColumnType::Scope) => steps.push(Step::Open(Scope(node.0))),
             Step::Visit(node, ColumnType::Use) => {
-                let (layout, key) = (&run.layout, run.layout.key(node));
-                let found = run.table.lookup(&key).next().map(|(_, entered)| layout.discipline.choose(layout, entered));
+                let found = run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| declarations[0]);
                 (run.watch)(Event::Use { id: Use(node.0), found }, &run.table);
             }
             Step::Visit(node, ColumnType::Decl) => run.pass(Decl(node.0)),
@@ -150,22 +149,24 @@ impl<Table: SymbolTable, Watch: FnMut(Event, &Table)> Run<'_, Table, Watch> {
 
     fn declare(&mut self, decl: Decl, scope: Scope, is_hoisted: bool, checks: bool) {
         let (key, outer) = (self.layout.key(decl), self.layout.region_around(scope));
-        let (mut earlier, mut joins_outer) = (None, false);
+        let (mut earlier, mut joins_outer, mut replaces) = (None, false, false);
         for (home, declarations) in
             self.table.lookup(&key).take_while(|(home, _)| *home == scope || Some(*home) == outer)
         {
-            for &other in declarations.iter().filter(|&&other| self.layout.is_checked_in(other, home)) {
+            for &other in declarations {
                 match self.layout.discipline.repeat(&self.layout, other, decl) {
+                    Repeat::Replaces => replaces = true,
+                    _ if !self.layout.is_checked_in(other, home) => {}
                     Repeat::Illegal => earlier = earlier.into_iter().chain([other]).min(),
                     Repeat::SameSymbol => joins_outer |= home != scope,
                     Repeat::Apart => {}
                 }
             }
         }
-        if joins_outer {
-            self.table.join(&key, decl)
-        } else {
-            self.table.insert(key, decl)
+        match self.table.entry(&key) {
+            Some(entry) if replaces => *entry = vec![decl],
+            Some(entry) if joins_outer => entry.push(decl),
+            _ => self.table.insert(key, decl),
         }
         (self.watch)(Event::Declare { decl, is_hoisted }, &self.table);
         if let Some(other) = earlier.filter(|_| checks) {

@@ -19,8 +19,8 @@ pub trait SymbolTable {
     /// Adds a declaration to the innermost scope.
     fn insert(&mut self, key: Key, decl: Decl);
 
-    /// Adds a declaration to the nearest entry that the key already has.
-    fn join(&mut self, key: &Key, decl: Decl);
+    /// The nearest entry that the key already has.
+    fn entry(&mut self, key: &Key) -> Option<&mut Vec<Decl>>;
 
     /// The declarations of a key in each open scope that has any, innermost first.
     fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])>;
@@ -47,10 +47,8 @@ impl SymbolTable for ListOfTables {
         }
     }
 
-    fn join(&mut self, key: &Key, decl: Decl) {
-        if let Some(declarations) = self.tables.iter_mut().rev().find_map(|(_, table)| table.get_mut(key)) {
-            declarations.push(decl);
-        }
+    fn entry(&mut self, key: &Key) -> Option<&mut Vec<Decl>> {
+        self.tables.iter_mut().rev().find_map(|(_, table)| table.get_mut(key))
     }
 
     fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])> {
@@ -90,10 +88,8 @@ impl SymbolTable for TableOfLists {
         }
     }
 
-    fn join(&mut self, key: &Key, decl: Decl) {
-        if let Some((_, declarations)) = self.lists.get_mut(key).and_then(|list| list.last_mut()) {
-            declarations.push(decl);
-        }
+    fn entry(&mut self, key: &Key) -> Option<&mut Vec<Decl>> {
+        Some(&mut self.lists.get_mut(key)?.last_mut()?.1)
     }
 
     fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])> {

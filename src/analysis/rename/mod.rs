@@ -63,7 +63,7 @@ impl Edits {
     /// Adds what it takes to rename some declarations of one program, or says why that cannot be known.
     pub fn rename(&mut self, analysis: &Analysis, declarations: &BTreeSet<Decl>, new: &str) -> Result<(), String> {
         let (facts, service) = (&analysis.facts, analysis.rules.language.map(|language| language.service));
-        if analysis.rows(RESERVED).any(|(name,)| analysis.text(name) == new) {
+        if is_reserved(analysis, new) {
             return Err(format!("the language gives `{new}` a meaning of its own"));
         }
         if let Some(&implied) = declarations.iter().find(|&&decl| !analysis.is_written(decl)) {
@@ -109,4 +109,12 @@ impl Edits {
             SourceFile::new(&file.path, text + &file.text[copied..])
         })
     }
+}
+
+/// A parser may take a keyword for a name where no keyword could stand, so a reparse would not show it.
+fn is_reserved(analysis: &Analysis, name: &str) -> bool {
+    if analysis.rows(RESERVED).next().is_some() {
+        return analysis.rows(RESERVED).any(|(word,)| analysis.text(word) == name);
+    }
+    analysis.rules.language.is_some_and(|language| language.parser.id_for_node_kind(name, false) != 0)
 }

@@ -16,7 +16,8 @@ use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
 
 /// These hold what a command asked, and not what a program says.
-const QUESTIONS: [&str; 5] = [WARN.name, EXPLAINED.name, RESEMBLES.name, VIEWPOINT.name, FOLDED.name];
+const QUESTIONS: [&str; 6] =
+    [WARN.name, EXPLAINED.name, RESEMBLES.name, VIEWPOINT.name, BEING_WRITTEN.name, FOLDED.name];
 
 pub struct Dump {
     pub sheets: Sheets,
@@ -235,7 +236,8 @@ impl Dump {
             if earlier.node_type == node_type {
                 return Err(format!("{}: the dump has repeated the node at {place}", self.sheets.path.display()));
             }
-            let parts = [(std::mem::replace(&mut earlier.node_type, ColumnType::Node), earlier.kind), (node_type, kind)];
+            let parts =
+                [(std::mem::replace(&mut earlier.node_type, ColumnType::Node), earlier.kind), (node_type, kind)];
             for (_, kind) in parts.into_iter().filter(|&(part, _)| part == ColumnType::Expr) {
                 facts.add(SHOWN_AS, (Node(numbers.len() as u32 - 1), kind));
             }

@@ -10,7 +10,7 @@ use crate::cli::session::Program;
 use crate::cli::{Outcome, Verdict};
 use crate::datalog::RuleCost;
 use crate::datalog::program::{self, Origin, Rule, Span};
-use crate::facts::relations::{USES, VIEWPOINT};
+use crate::facts::relations::{BEING_WRITTEN, USES, VIEWPOINT};
 use crate::project::parallel;
 use crate::project::rulebook;
 
@@ -58,6 +58,7 @@ fn fired_in(case: &Case) -> Result<BTreeSet<Written>, String> {
     for Program { analysis, .. } in &case.programs {
         let (program, mut about) = (analysis.program(), analysis.about(&analysis.uses())?);
         about.pose(VIEWPOINT, analysis.rows(USES).map(|(scope, _, id)| (scope, id.into())));
+        about.pose(BEING_WRITTEN, analysis.rows(USES).map(|(.., id)| (id,)));
         let mut costs = vec![RuleCost::default(); program.rules.len()];
         about.profile(&Goals::Everything, &mut costs)?;
         for (rule, _) in program.rules.iter().zip(costs).filter(|(_, cost)| cost.has_fired) {

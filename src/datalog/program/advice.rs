@@ -201,7 +201,7 @@ fn impossible_kind(program: &Program, text: &str, kinds: &BTreeSet<&str>, holder
 }
 
 /// A rule may derive any kind that it likes. But it is a slip if no rule that reads it could match it, or if it goes
-/// into a built-in relation, nothing tests it, and it is one letter from a kind of the language's.
+/// into a built-in relation, nothing tests it, and it is one letter from a kind of the language's. The language itself may have two such kinds.
 fn on_new_kinds(
     program: &Program,
     flow: &KindFlow,
@@ -209,7 +209,8 @@ fn on_new_kinds(
     tested: &BTreeSet<&str>,
 ) -> Vec<RuleError> {
     let mut known: BTreeSet<&str> = BTreeSet::new();
-    for relation in &program.relations {
+    // The grammar's words are no guide to what a language should call its declarations.
+    for relation in program.relations.iter().filter(|relation| relation.layer != Layer::Syntax) {
         known.extend(relation.kinds.iter().flatten().map(String::as_str));
     }
     let mut own: BTreeSet<&str> = BTreeSet::new();
@@ -234,8 +235,8 @@ fn on_new_kinds(
                     let holder = format!("what `{}` is joined with", relation.name);
                     warnings.push(impossible_kind(program, text, &kinds, &holder, span));
                 }
-            } else if let Some(other) =
-                known.iter().find(|other| text.len() > 2 && strsim::osa_distance(text, other) == 1)
+            } else if program.origin(span) != Origin::Language
+                && let Some(other) = known.iter().find(|other| text.len() > 2 && strsim::osa_distance(text, other) == 1)
             {
                 let place = narrow(span, program.text(span), &format!("\"{text}\""));
                 let warning =

@@ -3,7 +3,7 @@
 use super::check::{Checked, Role, RuleChecker};
 use super::function::{SIGNATURES, Signature, Sort};
 use super::lexer::Token;
-use super::parser::{Argument, WrittenTerm};
+use super::parser::{Argument, WrittenTerm, variables_in};
 use super::*;
 
 fn sort_of(column_type: ColumnType) -> Sort {
@@ -132,6 +132,9 @@ impl<'a> RuleChecker<'_, 'a> {
 
     pub(super) fn assignment(&mut self, name: Token<'a>, value: &Argument<'a>) -> Checked<Premise> {
         let column_type = self.type_of(value)?;
+        if let Some((name, span)) = variables_in(value).into_iter().find(|(name, _)| self.known(name).is_none()) {
+            return Err(self.unbound(name, span));
+        }
         let result = match self.known(name.text) {
             Some(result) => result,
             None => self.variable(name.text, name.span, column_type, Role::Binds)?,

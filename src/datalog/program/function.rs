@@ -82,6 +82,10 @@ impl Function {
         SIGNATURES[self as usize].name
     }
 
+    pub fn takes(self) -> &'static [Sort] {
+        SIGNATURES[self as usize].takes
+    }
+
     /// A call with these arguments, as a rule would write it.
     pub fn written(self, arguments: &[String]) -> String {
         match arguments {

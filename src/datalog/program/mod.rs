@@ -27,7 +27,7 @@ mod wording;
 
 pub use assemble::{Outline, Vocabulary};
 pub use error::{Mistakes, RuleError, nearest};
-pub use function::Function;
+pub use function::{Function, Sort};
 pub use model::*;
 pub use mutation::Mutation;
 pub use ownership::BUILT_IN_PREFIX;

@@ -234,7 +234,7 @@ pub enum Fold {
     Sum,
     Min,
     Max,
-    /// The position, from 1, of one value among those of a column.
+    /// One more than how many of a column's distinct values are less than a given one.
     Rank,
     /// The texts of a column as one, in the order of the rows' nodes and numbers.
     Join,

@@ -269,6 +269,10 @@ impl<'a> Parser<'a> {
                     |body: &Body<'a>| choices.iter().map(|choice| [&body[..], choice].concat()).collect::<Vec<_>>();
                 bodies = bodies.iter().flat_map(extend).collect();
             }
+            if nesting == 0 && ["|", "||"].contains(&self.peek().text) {
+                let error = self.unexpected("`,` or `;`");
+                return Err(error.help("alternatives go in parentheses, as in `(if a < b | if a > c)`"));
+            }
             // Ascent lets a condition follow an atom with no comma between them.
             if !self.eat(",") && !self.eat("&&") && self.peek().text != "if" {
                 return Ok(bodies);

@@ -60,13 +60,21 @@ impl Program {
         let mut labels: Vec<_> = links.iter().map(label).collect();
         // The latest file is the one that the user can change.
         labels.sort_by_key(|(span, _)| std::cmp::Reverse(span.file));
+        let help = match links.iter().map(|link| &self[link.1]).find(|relation| relation.given.is_some()) {
+            Some(Relation { name, .. }) => format!(
+                "`{name}` is inherited, so what rules give it (`{name}_given`) cannot depend on it; \
+                 to compute a value from a parent's, use a plain relation and `{}`",
+                Self::TREE
+            ),
+            None => format!(
+                "`{}` must be complete before it is tested, so it cannot be in a cycle with its test",
+                self[tested].name
+            ),
+        };
         RuleError {
             message: format!("`{}` depends on itself through {through}: {}", self[head].name, path.join(" -> ")),
             labels,
-            help: Some(format!(
-                "`{}` must be complete before it is tested, so it cannot be in a cycle with its test",
-                self[tested].name
-            )),
+            help: Some(help),
             is_unknown_name: false,
             is_about_a_kind: false,
         }

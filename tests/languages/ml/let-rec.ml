@@ -2,3 +2,4 @@
 let (*def old*)odd = 0
 let before = (*use old*)odd
 let rec (*def even*)even n = (*use odd*)odd n and (*def odd*)odd n = (*use even*)even n
+(* never: shadows(@even, @even) *)

@@ -10,3 +10,5 @@ let a = A.(*use y*)y + C.(*use c*)z
 let b = y (* error: missing-declaration *)
 open (*use inner*)B
 let c = (*use x*)x
+open C
+let d = (*use c*)z

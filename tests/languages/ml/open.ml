@@ -7,3 +7,4 @@ let a = (*use opened*)(*rejected above:reject-behind-borrowed below:reject-later
 let (*def below*)x = (*use opened*)x
 let b = (*use below*)x
 (* never: shadows(@opened, _) *)
+(* holds: shadows(@below, @opened) *)

@@ -29,11 +29,12 @@ impl Discipline for Stated {
     }
 
     fn repeat(&self, layout: &Layout, earlier: Decl, later: Decl) -> Repeat {
-        let is_duplicate = layout.analysis.rows_of(DUPLICATE, later).any(|(_, first)| first == earlier);
-        if is_duplicate { Repeat::Illegal } else { Repeat::Apart }
-    }
-
-    fn choose(&self, layout: &Layout, entered: &[Decl]) -> Decl {
-        if layout.has(REBINDS, entered[0]) { entered[entered.len() - 1] } else { entered[0] }
+        if layout.analysis.rows_of(DUPLICATE, later).any(|(_, first)| first == earlier) {
+            Repeat::Illegal
+        } else if layout.has(REBINDS, later) {
+            Repeat::Replaces
+        } else {
+            Repeat::Apart
+        }
     }
 }

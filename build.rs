@@ -37,7 +37,7 @@ fn main() {
     let sets = rule_sets::read();
     let generated = [
         ("embedded.rs", embedded::generate() + &grammars::generate(&output)),
-        ("rule_sets.rs", rule_sets::generate(&sets)),
+        ("rule_sets.rs", rule_sets::generate(&sets, &output)),
         ("schema.rs", schema::generate(&sets)),
     ];
     for (name, text) in generated {

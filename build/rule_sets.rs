@@ -58,7 +58,7 @@ fn check(files: &[RuleFile]) -> Program {
     })
 }
 
-pub fn generate(sets: &[RuleSet]) -> String {
+pub fn generate(sets: &[RuleSet], output: &Path) -> String {
     let literals = literals(sets);
     // By signature, so that languages share the code of the strata that they have in common.
     let mut modules: BTreeMap<String, (String, String)> = BTreeMap::new();
@@ -80,14 +80,17 @@ pub fn generate(sets: &[RuleSet]) -> String {
             });
             strata += &format!("Some({module}::run),\n");
         }
-        list += &format!("({name:?}, &[{strata}]),\n");
+        let checked = output.join(format!("{name}.program"));
+        fs::write(&checked, postcard::to_stdvec(program).expect("a program is plain data"))
+            .expect("OUT_DIR is writable");
+        list += &format!("Set {{ name: {name:?}, program: include_bytes!({checked:?}), strata: &[{strata}] }},\n");
     }
     let code: String = modules.values().map(|(module, code)| format!("mod {module} {{\n{code}}}\n")).collect();
     let index: String =
         modules.iter().map(|(signature, (module, _))| format!("({signature:?}, {module}::run),\n")).collect();
     format!(
         "{code}
-         pub static SETS: &[(&str, &[Option<Run>])] = &[{list}];
+         pub static SETS: &[Set] = &[{list}];
          pub static BY_SIGNATURE: &[(&str, Run)] = &[{index}];\n"
     )
 }

@@ -165,7 +165,9 @@ impl Analysis {
     fn run(&mut self, goals: &[RelationId]) -> Result<(), String> {
         // A lookup costs as much as its depth, so these are looked at before any rule walks them.
         if let Some(encloses) = self.rules.relation(ENCLOSES).filter(|&id| !self.database.is_complete(id)) {
-            self.complete(&[encloses])?;
+            // Every command needs the names as well, and a spare core can work on those meanwhile.
+            let names = [self.rules.relation(USES), self.rules.relation(DECLARES)];
+            self.complete(&Vec::from_iter([encloses].into_iter().chain(names.into_iter().flatten())))?;
             limits::check_nesting(self)?;
         }
         if let Some(extends) = self.rules.relation(EXTENDS) {

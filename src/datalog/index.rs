@@ -126,9 +126,10 @@ impl Index {
         index.choose_lead(cells, arity);
         let values = column(cells, arity, usize::from(index.positions[index.lead]));
         let largest = values.clone().max().unwrap_or(0);
-        if largest as usize > total && largest as usize / MAX_RANKED_SPARSENESS <= total {
-            let ranks = Ranks::of(values.clone(), largest);
-            if ranks.members == total && values.is_sorted() {
+        let is_rising = values.clone().is_sorted_by(|value, next| value < next);
+        if (is_rising || largest as usize > total) && largest as usize / MAX_RANKED_SPARSENESS <= total {
+            let ranks = Ranks::of(values, largest);
+            if is_rising {
                 return Self { slots: Slots::Sorted(ranks), keys: total, seen: total, ..index };
             }
             (index.by_lead, index.slots) = (vec![NO_ROW; ranks.members], Slots::ByRank(ranks));

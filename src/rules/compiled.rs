@@ -13,5 +13,12 @@ use crate::datalog::storage::{Version, exchange};
 /// Runs a stratum on the tables of its relations.
 pub type Run = fn(&mut [Version]);
 
-// `SETS` has each stratum of each built-in language. `BY_SIGNATURE` has each stratum once, in order of signature.
+pub struct Set {
+    pub name: &'static str,
+    /// Its rules as they were checked, since checking them again would take longer than all the rest of a small file.
+    pub program: &'static [u8],
+    pub strata: &'static [Option<Run>],
+}
+
+// `SETS` has the core and each built-in language. `BY_SIGNATURE` has each stratum once, in order of signature.
 include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));

@@ -21,9 +21,11 @@ pub(super) struct Engines {
 
 impl Engines {
     /// For a built-in language's rules as they are.
-    pub fn built_in(name: &str, program: &Program) -> Option<Self> {
-        let (_, strata) = SETS.iter().find(|(set, _)| *set == name)?;
-        Some(Self { compiled: strata.to_vec(), is_affected: vec![false; program.relations.len()] })
+    pub fn built_in(name: &str) -> Option<(Program, Self)> {
+        let set = SETS.iter().find(|set| set.name == name)?;
+        let program: Program = postcard::from_bytes(set.program).expect("the build wrote this");
+        let engines = Self { compiled: set.strata.to_vec(), is_affected: vec![false; program.relations.len()] };
+        Some((program, engines))
     }
 
     pub fn find(program: &Program) -> Self {

@@ -84,9 +84,20 @@ impl RuleSet {
     /// `name` is a language's, or [`CORE`].
     pub fn new(name: &str, edits: &Edits) -> Result<Self, BadRules> {
         let language = Language::named(name);
+        let vocabulary = language.map(Language::vocabulary);
+        if edits.files.is_empty()
+            && language.is_none_or(|language| language.is_built_in)
+            && let Some((mut program, engines)) = Engines::built_in(name)
+        {
+            program.learn(vocabulary.as_ref());
+            return Ok(Self {
+                engines: engines.into(),
+                ..Self::of(program, language, edits.budget, edits.uses_ascent)
+            });
+        }
         let own = language.map_or_else(core_rules, |language| language.rules.clone());
         let files = own.with(&edits.files);
-        let mut program = match Program::assemble(&files, language.map(Language::vocabulary).as_ref()) {
+        let mut program = match Program::assemble(&files, vocabulary.as_ref()) {
             Ok(program) => program,
             Err(mut mistakes) => {
                 keep_own_warnings(&mut mistakes.warnings, &files, name);
@@ -96,11 +107,7 @@ impl RuleSet {
         };
         keep_own_warnings(&mut program.warnings, &files, name);
         let mut set = Self::of(program, language, edits.budget, edits.uses_ascent);
-        if edits.files.is_empty() && language.is_none_or(|language| language.is_built_in) {
-            set.engines = Engines::built_in(name, &set.program).map_or_else(OnceLock::new, OnceLock::from);
-        } else {
-            set.warn_of_viewpoints();
-        }
+        set.warn_of_viewpoints();
         Ok(set)
     }
 

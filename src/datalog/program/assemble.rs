@@ -108,14 +108,17 @@ impl Program {
         for list in &kind_lists {
             assembly.list_kinds(list)?;
         }
-        if let Some(Vocabulary { kinds, fields }) = vocabulary {
-            for (relation, kinds) in [("syntax_node", kinds), (Self::TREE, fields)] {
-                if let Some(relation) = assembly.program.built_in_relation(relation) {
-                    assembly.program.relations[relation.0].kinds = Some(kinds.clone());
-                }
+        assembly.program.learn(vocabulary);
+        assembly.finish()
+    }
+
+    pub fn learn(&mut self, vocabulary: Option<&Vocabulary>) {
+        let Some(Vocabulary { kinds, fields }) = vocabulary else { return };
+        for (relation, kinds) in [("syntax_node", kinds), (Self::TREE, fields)] {
+            if let Some(relation) = self.built_in_relation(relation) {
+                self.relations[relation.0].kinds = Some(kinds.clone());
             }
         }
-        assembly.finish()
     }
 
     pub(super) fn constant(&mut self, constant: Constant) -> ConstantId {

@@ -1,5 +1,7 @@
 //! The functions that rules may call: their names, and what they take and give.
 
+use serde::{Deserialize, Serialize};
+
 /// What a function takes or gives, which is coarser than a column's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -12,7 +14,7 @@ pub enum Sort {
     Truth,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Function {
     Add,
     Subtract,

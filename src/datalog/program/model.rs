@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::plan::Columns;
 use super::{BUILT_IN_PREFIX, Function, Note, RuleError, Template, Voice};
 
@@ -13,13 +15,13 @@ pub const MAX_PREMISES: usize = 65;
 
 macro_rules! index_types {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub struct $name(pub usize);
     )*};
 }
 index_types!(RelationId, RuleId, VariableId, ConstantId);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     /// It ships with resolve, as a part of a language or as a variant.
     BuiltIn,
@@ -38,7 +40,7 @@ impl Origin {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RuleFile {
     pub name: String,
     pub text: Cow<'static, str>,
@@ -52,7 +54,7 @@ impl RuleFile {
 }
 
 /// A range of bytes in one of a program's rule files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub file: usize,
     pub start: usize,
@@ -66,7 +68,7 @@ impl Span {
 }
 
 /// What a column holds. Scopes, declarations and expressions are nodes, and a use is an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ColumnType {
     Node,
     Scope,
@@ -109,13 +111,13 @@ impl ColumnType {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     pub column_type: ColumnType,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Relation {
     pub name: String,
     pub columns: Vec<Column>,
@@ -135,7 +137,7 @@ pub struct Relation {
 }
 
 /// Where a relation stands between the text and the answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Layer {
     /// A view of the tree. It gets its rows when something first reads it.
     Syntax,
@@ -146,7 +148,7 @@ pub enum Layer {
     Derived,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Constant {
     Text(String),
     Number(u32),
@@ -168,20 +170,20 @@ impl Constant {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Term {
     Variable(VariableId),
     Constant(ConstantId),
     Wildcard,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Atom {
     pub relation: RelationId,
     pub terms: Vec<Term>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     Unequal,
@@ -228,7 +230,7 @@ impl Comparison {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fold {
     Count,
     Sum,
@@ -260,7 +262,7 @@ impl Fold {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Aggregator {
     pub fold: Fold,
     pub column: usize,
@@ -270,7 +272,7 @@ pub struct Aggregator {
     pub ordered: Columns,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Aggregate {
     pub result: VariableId,
     pub aggregator: Aggregator,
@@ -279,7 +281,7 @@ pub struct Aggregate {
     pub atom: Atom,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Premise {
     Holds(Atom),
     Absent(Atom),
@@ -328,7 +330,7 @@ impl Premise {
 }
 
 /// One Horn clause. A written rule with several heads or with alternatives gives several, all of one name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub name: String,
     pub voice: Voice,
@@ -351,13 +353,13 @@ impl Rule {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stratum {
     pub relations: Vec<RelationId>,
     pub rules: Vec<RuleId>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub files: Vec<RuleFile>,
     pub relations: Vec<Relation>,
@@ -379,6 +381,7 @@ pub struct Program {
     pub restated: Vec<Span>,
     /// The relations that stand for a comparison with a place. Each is to be given the nodes before its line and column.
     pub divides: Vec<(RelationId, u32, u32)>,
+    #[serde(skip)]
     pub warnings: Vec<RuleError>,
 }
 

@@ -73,7 +73,7 @@ pub fn order(
         let ready = || Some(remaining.iter().filter_map(urgency).min()?.1);
         let next = first.get(steps.len()).copied().or_else(ready).unwrap_or_else(|| {
             let mut best = (f64::INFINITY, remaining[0]);
-            for &premise in &remaining {
+            for premise in candidates(rule, &remaining, bound) {
                 if let Premise::Holds(atom) = &rule.body[premise]
                     && best.0 > 1.0
                     && let estimate = matches(atom, bound)
@@ -92,4 +92,23 @@ pub fn order(
         }
     }
     steps
+}
+
+/// An atom that holds a computed value is meant to be looked up by it, so it waits while another can be joined.
+fn candidates(rule: &Rule, remaining: &[usize], bound: Variables) -> Vec<usize> {
+    let mut awaited: Variables = 0;
+    for &premise in remaining {
+        if let Premise::Compute(result, ..) = rule.body[premise] {
+            awaited |= 1 << result.0;
+        }
+    }
+    let (mut prompt, mut has_alternative) = (Vec::new(), false);
+    for &premise in remaining {
+        let variables = variables_of(&rule.body[premise]);
+        if matches!(rule.body[premise], Premise::Holds(_)) && variables & awaited & !bound == 0 {
+            prompt.push(premise);
+            has_alternative |= bound == 0 || variables & bound != 0;
+        }
+    }
+    if has_alternative { prompt } else { remaining.to_vec() }
 }

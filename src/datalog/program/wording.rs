@@ -6,11 +6,13 @@
 //! /// - help: advice
 //! ```
 
+use serde::{Deserialize, Serialize};
+
 use super::lexer::Token;
 use super::{Column, RuleError, Span};
 
 /// How much of a rule a short explanation tells. A full proof shows every rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Voice {
     Told,
     /// Bookkeeping: its premises are told, and it is not.
@@ -19,7 +21,7 @@ pub enum Voice {
     Demand,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
     /// The value of a variable or column, and the form in which to word it.
@@ -29,13 +31,13 @@ pub enum Piece {
     },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Template {
     pub text: String,
     pub pieces: Vec<Piece>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Note {
     Label { variable: usize, text: Template },
     Help(Template),

@@ -114,7 +114,14 @@ impl Forest {
             .map(|names| names.iter().map(|name| texts.intern(name)).collect::<Vec<_>>());
         let leaves = Arc::new(Table::of_facts(2, Vec::new()));
         let mut forest = Self { grammar, trees, kinds, fields, ids, leaves, views: Default::default() };
-        forest.leaves = Arc::new(forest.spell_leaves(files, texts));
+        forest.leaves = Arc::new(std::thread::scope(|threads| {
+            // The core that parsed half of the file is idle now, and no rule can start without these two.
+            if files.iter().any(|file| file.was_split) {
+                let views = || [SYNTAX_CHILD.slot, SYNTAX_NODE.slot].map(|slot| forest.view(slot, files).is_some());
+                let _ = std::thread::Builder::new().spawn_scoped(threads, views);
+            }
+            forest.spell_leaves(files, texts)
+        }));
         forest
     }
 

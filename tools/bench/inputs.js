@@ -92,3 +92,20 @@ export const DEEPEST = [
       `class Last extends C999 { void f() {\n${thousand((index) => `n${index} = this.n${index};\n`)}} }\nvoid main() {}\n`,
   ],
 ];
+
+/** Modules of ten lines, each of which opens the one before it. @param {number} lines @returns {string} */
+export function mlProgram(lines) {
+  const module = (number) => `module M${number + 1} = struct
+  let rec size items =
+    match items with
+    | [] -> 0
+    | _ :: rest -> 1 + size rest
+  let total = let open M${number} in total + size []
+  let total = total + M${number}.total
+  let pair (a, b) = fun c -> print (a + b + c + total)
+end
+let last = last + M${number + 1}.total
+`;
+  const modules = Array.from({ length: lines / 10 }, (_, number) => module(number));
+  return `module M0 = struct let total = 0 end let last = 0\n${modules.join('')}`;
+}

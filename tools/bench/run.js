@@ -9,10 +9,11 @@ import path from 'node:path';
 import { Editor } from '../lib/editor.js';
 import { corpus, fetchPackage, filesUnder } from '../lib/packages.js';
 import { binary, mustRun, root, run } from '../lib/product.js';
-import { DEEPEST, SHAPES, decafProgram, javascriptModule } from './inputs.js';
+import { DEEPEST, SHAPES, decafProgram, javascriptModule, mlProgram } from './inputs.js';
 
 const RUNS = Number(process.env.RUNS ?? 5);
 const work = path.join(root, 'target/bench');
+process.env.RESOLVE_CACHE_DIR = path.join(work, 'cache');
 const resolve = binary();
 const peers = buildPeers();
 
@@ -101,6 +102,30 @@ const SECTIONS = {
       row(`examples/${name}`, cost(measure([[resolve, path.join(root, 'examples', name)]], 10 * RUNS)[0]), '', '');
     }
     for (const [name, text] of DEEPEST) row(name, cost(measure([[resolve, write(name, text)]])[0]), '', '');
+  },
+
+  languages() {
+    table('Measure', 'Figure', 'Against', 'Ratio');
+    const compare = (name, command, against, runs) => {
+      const [one, other] = measure([command, against], runs);
+      row(name, cost(one), cost(other), ratio(one, other));
+    };
+    const [decaf, small, loaded] = [largeDecaf(), path.join(root, 'examples/counter.decaf'), path.join(work, 'decaf')];
+    mustRun(resolve, ['language', 'decaf', '--output', loaded]);
+    mustRun(resolve, ['--language', loaded, small]);
+    compare('100,000 lines of Decaf, loaded / compiled in', [resolve, '--language', loaded, decaf], [resolve, decaf]);
+    compare('The same, with no stratum left to ascent', [resolve, '--language', loaded, '--no-ascent', decaf], [resolve, decaf]);
+    compare('A small file, loaded / compiled in', [resolve, '--language', loaded, small], [resolve, small], 10 * RUNS);
+    const ml = (lines) => [resolve, '--language', path.join(root, 'examples/languages/ml'), write(`${lines}.ml`, mlProgram(lines))];
+    mustRun(resolve, ml(10).slice(1));
+    compare('100,000 lines of ML / 10,000', ml(100000), ml(10000));
+    // BASELINE names the binary of an earlier release.
+    const baseline = process.env.BASELINE;
+    if (!baseline) return;
+    compare('100,000 lines of Decaf / baseline', [resolve, decaf], [baseline, decaf]);
+    compare('The same, with one job', [resolve, '-j1', decaf], [baseline, '-j1', decaf]);
+    compare('typescript.js / baseline', [resolve, typescript()], [baseline, typescript()]);
+    compare('A small file / baseline', [resolve, small], [baseline, small], 10 * RUNS);
   },
 
   scaling() {

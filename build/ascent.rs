@@ -99,6 +99,9 @@ fn clause(program: &Program, literals: &[&str], relations: &[RelationId], rule: 
             Premise::Test(outcome, function, arguments) => {
                 format!("if apply(Function::{function:?}, {}) == Some({})", list(arguments), u32::from(*outcome))
             }
+            Premise::Compute(result, Function::Same | Function::Position, arguments) => {
+                giving(*result, bound, format!("Some({})", value(arguments[0])))
+            }
             Premise::Compute(result, function, arguments) => {
                 giving(*result, bound, format!("apply(Function::{function:?}, {})", list(arguments)))
             }

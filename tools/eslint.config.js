@@ -5,7 +5,7 @@ const GRAMMAR_WORDS = ['alias', 'choice', 'field', 'grammar', 'optional', 'prec'
 
 export default [
   // Examples and test programs are wrong on purpose.
-  { ignores: ['target', 'fuzz', 'examples', 'tests'] },
+  { ignores: ['target', 'fuzz', 'examples/*.js', 'tests'] },
   js.configs.recommended,
   { rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_$' }] } },
   { files: ['tools/**'], languageOptions: { globals: globals.node } },

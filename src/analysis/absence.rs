@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Explainer, Words};
-use crate::datalog::program::{Aggregate, Premise, RelationId, Term};
+use crate::datalog::program::{Aggregate, Layer, Premise, Relation, RelationId, Term};
 use crate::datalog::{Failure, Value};
 
 /// How many relations deep the failures are followed. The rest is one more `why` away.
@@ -51,12 +51,27 @@ impl Explainer<'_> {
         let elided = !fact && (depth == 0 || !seen.insert((relation, pattern.to_vec())));
         let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
         // Of a rule's alternatives only the one that gets furthest is shown, and only the best of all is followed.
-        failures.sort_by_key(|failure| std::cmp::Reverse(failure.satisfied.len()));
+        let is_idle = self.idle_relations();
+        failures.sort_by_key(|failure| {
+            let waits = |premise: &Premise| matches!(premise, Premise::Holds(atom) if is_idle[atom.relation.0]);
+            (self.analysis.program()[failure.rule].body.iter().any(waits), std::cmp::Reverse(failure.satisfied.len()))
+        });
         let mut named = HashSet::new();
         failures.retain(|failure| named.insert(&self.analysis.program()[failure.rule].name));
         let obstacle = |(rank, failure)| self.obstacle(failure, if rank == 0 { depth - 1 } else { 0 }, seen);
         let tuple = Words { analysis: self.analysis, focus: None }.tuple(relation, pattern);
         Absence { tuple, fact, elided, failures: failures.iter().enumerate().map(obstacle).collect() }
+    }
+
+    /// For each relation, whether it rests on something that the core offers and these rules do not take up. A rule that
+    /// needs one is never the likely cause, however far it gets.
+    fn idle_relations(&self) -> Vec<bool> {
+        let (program, database) = (self.analysis.program(), &self.analysis.database);
+        let is_unused = |&id: &RelationId| {
+            let Relation { is_stable, layer, rules, .. } = &program[id];
+            *is_stable && *layer == Layer::Derived && rules.is_empty() && database[id].len() == 0
+        };
+        program.answering(&Vec::from_iter(program.relation_ids().filter(is_unused)))
     }
 
     fn obstacle(&self, failure: &Failure, depth: usize, seen: &mut Seen) -> Obstacle {

@@ -275,7 +275,7 @@ impl RuleSet {
     }
 
     fn answers_to(&self, question: RelationId) -> Vec<RelationId> {
-        let is_answer = self.program.answering(question);
+        let is_answer = self.program.answering(&[question]);
         self.program.relation_ids().filter(|id| is_answer[id.0]).collect()
     }
 

@@ -41,7 +41,7 @@ fn mutated_programs_are_survived() {
         assert!(folder.text(&[command, &["mutants"]].concat()).len() > 1000 || command[0] == "dump");
     }
     for (index, case) in Case::all().iter().enumerate() {
-        let file = format!("mutants/0-{index}/{}", case.sources().next().unwrap().0);
+        let file = format!("mutants/0-{index}/{}", case.sources().next().unwrap_or(&case.files[0]).0);
         for command in
             [&["--explain"][..], &["symbols", "--annotate"], &["symbols", "--trace", "table-of-lists"], &["report"]]
         {

@@ -39,7 +39,7 @@ fn a_mistake_is_shown_at_its_place_with_a_suggestion() {
         ("language.toml", "extensions", "extension", ["language.toml:3:1", "did you mean `extensions`?"]),
         ("language.toml", "grammar.js", "absent.js", ["language.toml:4:11", "cannot read"]),
         ("language.toml", "\"(*\"", "\"\"", ["language.toml:7:14", "a comment needs a mark"]),
-        ("language.toml", "title = \"ML\"", "discipline = \"ML\"", ["language.toml:2:14", "there are decaf, "]),
+        ("language.toml", "title = \"ML\"", "discipline = \"ML\"", ["language.toml:2:14", "decaf, inger, "]),
         (
             "language.toml",
             "[parser]",
@@ -49,8 +49,8 @@ fn a_mistake_is_shown_at_its_place_with_a_suggestion() {
         ("order.dl", "\"definition\"", "\"definiton\"", ["order.dl:5:29", "did you mean `\"definition\"`?"]),
         ("syntax.dl", "\"pattern\"", "\"patern\"", ["has no field `patern`", "did you mean `\"pattern\"`?"]),
         ("modules.dl", "#![include(\"core/edges\")]", "", ["modules.dl:", "add `#![include(\"core/edges\")]`"]),
-        ("grammar.js", "$.number,", "$.numbr,", ["grammar.js:21:5", "did you mean `number`?"]),
-        ("grammar.js", "prec.left(1, ", "seq(", ["grammar.js:32:5", "this grammar has a conflict"]),
+        ("grammar.js", "$.number,", "$.numbr,", ["grammar.js:22:5", "did you mean `number`?"]),
+        ("grammar.js", "prec.left(1, ", "seq(", ["grammar.js:33:5", "this grammar has a conflict"]),
     ] {
         let refusal = edited(file, old, new).refusal(&["--language", ML, "a.ml"]);
         assert!(expected.iter().all(|words| refusal.contains(words)), "{new}: {refusal}");

@@ -117,10 +117,14 @@ impl Checker {
             return false;
         }
         let mut given = premises.iter();
-        rule.body.iter().all(|premise| match premise {
-            Premise::Compare(..) | Premise::Test(..) | Premise::Compute(..) => true,
-            _ => self.is_justified(premise, given.next().unwrap(), &mut variables),
-        }) && self.computes(rule, &mut variables)
+        // An aggregate may need a computed value, and a computation an aggregate's result.
+        self.computes(rule, &mut variables)
+            && rule.body.iter().all(|premise| match premise {
+                Premise::Compare(..) | Premise::Test(..) | Premise::Compute(..) => true,
+                _ => self.is_justified(premise, given.next().unwrap(), &mut variables),
+            })
+            && self.computes(rule, &mut variables)
+            && self.meets_conditions(rule, &variables)
     }
 
     fn is_justified(&self, premise: &Premise, given: &Json, variables: &mut Row) -> bool {
@@ -149,15 +153,21 @@ impl Checker {
         value == cited && value.is_some_and(|value| *variables[result.0].get_or_insert(value.clone()) == value)
     }
 
-    /// Whether the rule's computations give the values that the proof has, and its conditions hold.
+    /// Whether the computations whose arguments are known give the values that the proof has.
     fn computes(&self, rule: &Rule, variables: &mut Row) -> bool {
         for premise in &rule.body {
-            let Premise::Compute(result, function, arguments) = premise else { continue };
-            let value = apply(*function, arguments.iter().map(|&term| self.value(term, variables).unwrap()).collect());
-            if *variables[result.0].get_or_insert(value.clone()) != value {
+            if let Premise::Compute(result, function, arguments) = premise
+                && let Some(arguments) = arguments.iter().map(|&term| self.value(term, variables)).collect()
+                && let value = apply(*function, arguments)
+                && *variables[result.0].get_or_insert(value.clone()) != value
+            {
                 return false;
             }
         }
+        true
+    }
+
+    fn meets_conditions(&self, rule: &Rule, variables: &Row) -> bool {
         let value = |&term: &Term| self.value(term, variables).unwrap();
         rule.body.iter().all(|premise| match premise {
             Premise::Compare(left, comparison, right) => {

@@ -143,9 +143,10 @@ fn in_every_language_a_name_is_the_node_where_it_is_written() {
     folder.copy("examples");
     for file in ["counter.decaf", "animals.decaf", "hoisting.js", "scopes.i", "otil/demo.otil"] {
         let ask = |query: &str| answers(&folder, query, &[&format!("examples/{file}")]);
-        let named = "(uses(_, name, node) | declares(_, name, node)), syntax_node(node, _)";
-        assert!(ask(&format!("{named}, syntax_text(node, name)")).len() > 10, "{file}");
-        assert_eq!(ask(&format!("{named}, !syntax_text(node, name)")), [""; 0], "{file}");
+        for named in ["uses(_, name, node)", "declares(_, name, node)"] {
+            assert!(ask(&format!("{named}, syntax_text(node, name)")).len() > 3, "{file}");
+            assert_eq!(ask(&format!("{named}, !syntax_text(node, name)")), [""; 0], "{file}");
+        }
     }
 }
 

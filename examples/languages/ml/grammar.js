@@ -1,3 +1,4 @@
+/* global alias, choice, field, grammar, optional, prec, repeat, repeat1, seq */
 const list = (item, separator) => seq(item, repeat(seq(separator, item)));
 
 export default grammar({

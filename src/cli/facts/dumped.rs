@@ -215,7 +215,7 @@ impl Dump {
                 };
                 let facts = &mut recorders[position];
                 let (kind, name) = (
-                    Kind(facts.name(&row.text(1)).0),
+                    Kind(facts.name(&row.dumped_text(1)).0),
                     Some(row.dumped_text(2)).filter(|name| !name.is_empty()).map(|name| facts.name(&name)),
                 );
                 let place = Place { file, line: row.number(4)?, column: row.number(5)?, byte: row.number(6)? };

@@ -100,11 +100,13 @@ impl<'a> KindFlow<'a> {
 }
 
 impl Program {
-    /// For each relation, whether it can have rows only when `question` is given some facts.
-    pub fn answering(&self, question: RelationId) -> Vec<bool> {
+    /// For each relation, whether it can have rows only when one of the `questions` is given some facts.
+    pub fn answering(&self, questions: &[RelationId]) -> Vec<bool> {
         let is_derived = |relation: &Relation| !relation.rules.is_empty() && relation.layer == Layer::Derived;
         let mut is_answer: Vec<bool> = self.relations.iter().map(is_derived).collect();
-        is_answer[question.0] = true;
+        for question in questions {
+            is_answer[question.0] = true;
+        }
         for row in &self.rows {
             is_answer[row.relation.0] = false;
         }

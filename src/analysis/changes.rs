@@ -33,7 +33,7 @@ impl<'a> Changes<'a> {
     pub fn between(before: &'a Analysis, after: &'a Analysis) -> Self {
         let (old, new) = (before.deep_explainer(), after.deep_explainer());
         let [old_uses, new_uses] = [before, after].map(Analysis::uses);
-        let [was_use, is_use] = [&old_uses, &new_uses].map(|uses| HashSet::<&Use>::from_iter(uses));
+        let [was_use, is_use] = [&old_uses, &new_uses].map(HashSet::<&Use>::from_iter);
         let moved = |id: Use| {
             let side = |analysis: &'a Analysis, uses: &HashSet<&Use>| {
                 if uses.contains(&id) { analysis.binding(id) } else { Binding::of_no_use(id) }

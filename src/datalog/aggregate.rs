@@ -1,5 +1,6 @@
 //! Aggregates. A large group is worked through once, however many rows ask about it, so no rule need project its key first.
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -52,7 +53,7 @@ impl Table {
         };
         let question = (columns, member, aggregator, if aggregator.fold == Fold::Join { argument } else { 0 });
         let mut groups = self.groups.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !groups.contains_key(&question) {
+        if let Entry::Vacant(entry) = groups.entry(question) {
             fuel.spend(rows.clone().count() as u64)?;
             let answer = match aggregator.fold {
                 Fold::Rank => Answer::Sorted(self.sorted_values(rows, aggregator).into()),
@@ -60,7 +61,7 @@ impl Table {
             };
             // An answer that the fuel cut short must not outlive this run.
             fuel.spend(0)?;
-            groups.insert(question, answer);
+            entry.insert(answer);
         }
         match &groups[&question] {
             Answer::Result(result) => *result,

@@ -155,7 +155,8 @@ impl Checker {
 
     /// Whether the computations whose arguments are known give the values that the proof has.
     fn computes(&self, rule: &Rule, variables: &mut Row) -> bool {
-        for premise in &rule.body {
+        // One may need another's result, wherever that is written.
+        for premise in rule.body.iter().cycle().take(rule.body.len().pow(2)) {
             if let Premise::Compute(result, function, arguments) = premise
                 && let Some(arguments) = arguments.iter().map(|&term| self.value(term, variables)).collect()
                 && let value = apply(*function, arguments)

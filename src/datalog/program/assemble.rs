@@ -214,12 +214,13 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    fn declare(&mut self, Declaration { comments, marks, name, types, span }: &Declaration) -> Result<(), RuleError> {
+    fn declare(&mut self, declaration: &Declaration) -> Result<(), RuleError> {
+        let Declaration { comments, marks, name, types, span, with_marks } = declaration;
         if !(1..=MAX_COLUMNS).contains(&types.len()) {
             let message = format!("a relation has from 1 to {MAX_COLUMNS} columns");
             return Err(RuleError::new(message, *span, format!("this has {}", types.len())));
         }
-        let wording = Wording::of_relation(comments, *span);
+        let wording = Wording::of_relation(comments, *with_marks);
         let is_word = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let has_names = wording.column_names.len() == types.len() && wording.column_names.iter().all(is_word);
         let mut columns: Vec<Column> = Vec::new();

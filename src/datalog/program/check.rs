@@ -349,7 +349,7 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         let narrows = known.includes(column_type) && (role != Role::Head || known == ColumnType::Node);
         if narrows && role != Role::Tests {
             (variable.column_type, variable.span) = (column_type, span);
-        } else if !narrows && !(variable.is_loose && are_alike) {
+        } else if !(narrows || (variable.is_loose && are_alike)) {
             let error = two_types(name, (variable.span, known), (span, column_type));
             return Err(match role {
                 Role::Head if are_alike && known.is_node() => {

@@ -78,6 +78,7 @@ pub struct Declaration<'a> {
     pub name: Token<'a>,
     pub types: Vec<Token<'a>>,
     pub span: Span,
+    pub with_marks: Span,
 }
 
 pub enum Item<'a> {
@@ -213,11 +214,13 @@ impl<'a> Parser<'a> {
             return Ok(Item::Without { rules, span: self.since(start) });
         }
         let marks = self.marks()?;
+        let keyword = self.peek().span;
         if self.ahead(1).text != "(" && self.eat("relation") {
             let name = self.kind(TokenKind::Word, "the relation's name")?;
             let types = self.list(|parser| parser.kind(TokenKind::Word, "a column type"))?;
             self.expect(";", "`;`")?;
-            return Ok(Item::Relation(Declaration { comments, marks, name, types, span: self.since(start) }));
+            let (span, with_marks) = (self.since(keyword), self.since(start));
+            return Ok(Item::Relation(Declaration { comments, marks, name, types, span, with_marks }));
         }
         if !marks.is_empty() {
             return Err(self.unexpected("`relation`"));

@@ -36,7 +36,7 @@ struct Fetcher<'a> {
 
 impl Fetcher<'_> {
     /// The kind and text of each token from a position on.
-    fn tokens<'p>(self, parsed: &'p Parsed, from: usize) -> impl Iterator<Item = (&'static str, &'p str)> {
+    fn tokens(self, parsed: &Parsed, from: usize) -> impl Iterator<Item = (&'static str, &str)> {
         let grammar = self.language.grammar();
         let leaves =
             parsed.tree.entries[from..].iter().filter(|entry| entry.size == 1 && !grammar.is_extra(entry.field));

@@ -36,8 +36,11 @@ pub struct Obstacle {
 type Seen = HashSet<(RelationId, Vec<Option<Value>>)>;
 
 impl Explainer<'_> {
+    /// The trail stops at a fact, unless it starts from one: why some other node is not a declaration is seldom the point.
     pub fn absence(&self, relation: RelationId, pattern: &[Option<Value>]) -> Absence {
-        self.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
+        let is_derived = self.analysis.program()[relation].layer == Layer::Derived;
+        let explainer = if is_derived { &self.analysis.explainer() } else { self };
+        explainer.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
     }
 
     fn absence_within(
@@ -53,8 +56,11 @@ impl Explainer<'_> {
         // Of a rule's alternatives only the one that gets furthest is shown, and only the best of all is followed.
         let is_idle = self.idle_relations();
         failures.sort_by_key(|failure| {
-            let waits = |premise: &Premise| matches!(premise, Premise::Holds(atom) if is_idle[atom.relation.0]);
-            (self.analysis.program()[failure.rule].body.iter().any(waits), std::cmp::Reverse(failure.satisfied.len()))
+            let body = &self.analysis.program()[failure.rule].body;
+            let is_on_idle = |premise: &Premise| premise.atom().is_some_and(|atom| is_idle[atom.relation.0]);
+            let waits = body.iter().any(|premise| matches!(premise, Premise::Holds(_)) && is_on_idle(premise));
+            let progress = failure.satisfied.iter().filter(|&&premise| !is_on_idle(&body[premise])).count();
+            (waits, std::cmp::Reverse(progress))
         });
         let mut named = HashSet::new();
         failures.retain(|failure| named.insert(&self.analysis.program()[failure.rule].name));

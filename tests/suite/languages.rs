@@ -138,7 +138,7 @@ fn the_trace_of_a_loaded_language_finds_what_its_rules_find() {
 #[test]
 fn the_page_shows_a_loaded_language_and_stored_facts() {
     let folder = with_ml();
-    assert!(folder.text(&["report", "--language", ML, "a.ml"]).contains("the latest declaration wins"));
+    assert!(folder.text(&["report", "--language", ML, "a.ml"]).contains("the latest declaration in view"));
     folder.copy("examples/facts");
     assert!(folder.text(&["report", "--facts", "examples/facts"]).contains("the nearest declaration wins"));
     folder.write("one.js", "let first;").write("two.js", "let second;").dump("d", &["one.js", "two.js"]);

@@ -149,3 +149,12 @@ fn more_answers_than_are_held_at_once_come_sorted_and_distinct() {
     }
     assert_eq!(lines.next(), None);
 }
+
+#[test]
+fn why_not_follows_the_search_that_won_and_stops_at_the_facts() {
+    let folder = Folder::new();
+    folder.write("a.i", "module m;\nint n;\nf : void -> void {\n  n = 0;\n  { int n; }\n}");
+    let why = folder.text(&["why", "resolves(4:3, 5:9)", "a.i"]);
+    assert!(why.contains("module `m` declares `n` above function `f`") && !why.contains("scope_at"), "{why}");
+    assert!(folder.text(&["why", r#"decl_kind(2:5, "local")"#, "a.i"]).contains("[declare-variable] fails"));
+}

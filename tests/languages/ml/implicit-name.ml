@@ -6,3 +6,6 @@ module Object = struct
   let b = (*use own*)self
 end
 module Outer = struct module Object = struct let c = (*status implicit*)self end end
+let f method (*def written*)self = (*use written*)self
+let g method = (*status implicit*)self
+let h self (*def again*)self = (*use again*)self

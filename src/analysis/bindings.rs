@@ -51,7 +51,10 @@ impl Analysis {
     /// Every use, by file and then in the order of the text.
     pub fn uses(&self) -> Vec<Use> {
         let mut uses: Vec<Use> = self.rows(USES).map(|(_, _, id)| id).collect();
-        uses.sort_by_cached_key(|&id| (self.facts.given_site(id).file, self.facts.given_site(id).span.start, id));
+        uses.sort_by_cached_key(|&id| {
+            let site = self.facts.given_site(id);
+            (site.file, site.span.start, id)
+        });
         uses.dedup();
         // The nodes of a dump have places, but no offsets.
         if self.facts.dumped.is_some() && !uses.is_empty() {
@@ -62,7 +65,7 @@ impl Analysis {
     }
 
     pub fn namespace(&self, node: impl AnyNode) -> &str {
-        self.text(self.rows_of(NAMESPACE, self.site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
+        self.text(self.rows_of(NAMESPACE, self.unplaced_site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
     }
 
     pub fn binding(&self, id: Use) -> Binding<'_> {

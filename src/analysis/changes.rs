@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use rustc_hash::FxHashSet;
+
 use super::{Analysis, Binding, Diagnostic, Explainer};
 use crate::datalog::program::{Aggregate, Premise, RelationId};
 use crate::datalog::{Inference, Tuple, Value};
@@ -33,9 +35,9 @@ impl<'a> Changes<'a> {
     pub fn between(before: &'a Analysis, after: &'a Analysis) -> Self {
         let (old, new) = (before.deep_explainer(), after.deep_explainer());
         let [old_uses, new_uses] = [before, after].map(Analysis::uses);
-        let [was_use, is_use] = [&old_uses, &new_uses].map(HashSet::<&Use>::from_iter);
+        let [was_use, is_use] = [&old_uses, &new_uses].map(FxHashSet::<&Use>::from_iter);
         let moved = |id: Use| {
-            let side = |analysis: &'a Analysis, uses: &HashSet<&Use>| {
+            let side = |analysis: &'a Analysis, uses: &FxHashSet<&Use>| {
                 if uses.contains(&id) { analysis.binding(id) } else { Binding::of_no_use(id) }
             };
             let (before, after) = (side(before, &was_use), side(after, &is_use));

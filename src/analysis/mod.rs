@@ -228,9 +228,12 @@ impl Analysis {
         value: impl Id,
     ) -> impl Iterator<Item = Columns> {
         let table = self.rules.relation(handle).map(|relation| self.table(relation));
-        table
-            .into_iter()
-            .flat_map(move |table| table.find(1 << column, &[value.value()]).map(|row| Columns::read(table.row(row))))
+        let mut found = table.map(|table| (table, table.find(1 << column, &[value.value()])));
+        // Views call this several times for each name, and `flat_map` would double its cost.
+        std::iter::from_fn(move || {
+            let (table, rows) = found.as_mut()?;
+            Some(Columns::read(table.row(rows.next()?)))
+        })
     }
 
     /// The rows that start with `first`, newest first.

@@ -25,14 +25,28 @@ impl Analysis {
     /// The node in a part that a column of this type can hold, if it plays one.
     pub fn site_as(&self, node: Node, column_type: ColumnType) -> Site {
         let given = self.facts.given_site(node);
+        let site = self.in_any_part(node, given, column_type);
+        if !self.rules.lowers() || (site.node_type == given.node_type && given.node_type != ColumnType::Node) {
+            return site;
+        }
+        self.placed(node, site)
+    }
+
+    /// As [`Self::site_as`], for those who want only its kind or its name.
+    pub(super) fn unplaced_site<Which: AnyNode>(&self, node: Which) -> Site {
+        self.in_any_part(node.into(), self.facts.given_site(node), Which::TYPE)
+    }
+
+    fn in_any_part(&self, node: Node, given: Site, column_type: ColumnType) -> Site {
         if !self.rules.lowers() || (given.node_type != ColumnType::Node && column_type.includes(given.node_type)) {
             return given;
         }
         let fitting = PARTS.into_iter().filter(|&part| column_type.includes(part));
         let mut parts = fitting.chain(PARTS.into_iter().filter(|&part| !column_type.includes(part)));
-        parts.find_map(|part| self.in_part(node, given, part)).unwrap_or_else(|| self.as_shown(node, given))
+        parts.find_map(|part| self.in_part(node, given, part)).unwrap_or(given)
     }
 
+    /// It has the kind and name of that part, and is still where the grammar has it.
     fn in_part(&self, node: Node, given: Site, part: ColumnType) -> Option<Site> {
         if given.node_type == part {
             return Some(given);
@@ -54,24 +68,27 @@ impl Analysis {
             }
             _ => (Some(first(&mut self.rows_of(SHOWN_AS, node).map(|(_, kind)| kind))?), shown_name()),
         };
-        let mut site = Site { node_type: part, kind: kind.unwrap_or(given.kind), name, ..given };
+        Some(Site { node_type: part, kind: kind.unwrap_or(given.kind), name, ..given })
+    }
+
+    fn placed(&self, node: Node, given: Site) -> Site {
         if given.file == Site::ELSEWHERE {
-            return Some(site);
+            return given;
         }
-        site = self.as_shown(node, site);
-        if part == ColumnType::Scope {
+        let mut site = self.as_shown(node, given);
+        if given.node_type == ColumnType::Scope {
             let is_whole_file = self.facts.files[site.file as usize].source.whole() == site.extent;
             if site.span == given.span {
                 site.span = Span::at(site.extent.start);
             } else if !is_whole_file && site.extent.contains(site.span.start) {
                 site.extent.start = site.span.end;
             }
-        } else if part != ColumnType::Expr {
+        } else if matches!(given.node_type, ColumnType::Use | ColumnType::Decl) {
             // A name is its own place, and one that the language declares has no text.
-            let is_implied = part == ColumnType::Decl && self.rows_with(IMPLICIT, 2, node).next().is_some();
+            let is_implied = given.node_type == ColumnType::Decl && self.rows_with(IMPLICIT, 2, node).next().is_some();
             site.span = if is_implied { Span::at(given.span.start) } else { given.span };
         }
-        Some(site)
+        site
     }
 
     fn as_shown(&self, node: Node, mut site: Site) -> Site {
@@ -107,7 +124,7 @@ impl Analysis {
         for (node, part) in parts {
             let given = self.facts.given_site(node);
             if given.node_type != PARTS[part] {
-                nodes.extend(self.in_part(node, given, PARTS[part]).map(|site| (node, site)));
+                nodes.extend(self.in_part(node, given, PARTS[part]).map(|site| (node, self.placed(node, site))));
             }
         }
         nodes.sort_by_key(|&(node, _)| node);
@@ -131,12 +148,18 @@ impl Analysis {
     }
 
     pub fn place(&self, node: impl AnyNode) -> Place {
-        self.facts.place_of(&self.site(node))
+        // Nothing else moves the start of a node, and most are names, of which there are many.
+        let may_move = || {
+            self.rows_of(SHOWN_AT, node.into()).next().is_some()
+                || self.rows_of(SCOPE_KIND, Scope(node.value())).next().is_some()
+        };
+        let site = if self.rules.lowers() && may_move() { self.site(node) } else { self.facts.given_site(node) };
+        self.facts.place_of(&site)
     }
 
     /// The node's name; empty if it has none.
     pub fn name(&self, node: impl AnyNode) -> &str {
-        self.site(node).name.map_or("", |name: Name| self.text(name))
+        self.unplaced_site(node).name.map_or("", |name: Name| self.text(name))
     }
 
     /// Whether some text declares it, as opposed to the language itself.
@@ -145,15 +168,19 @@ impl Analysis {
         span.start < span.end
     }
 
+    /// The uses, and then the declarations. A node that is both comes twice.
+    pub fn names(&self) -> impl Iterator<Item = Node> {
+        let uses = self.rows(USES).map(|(.., id)| Node::from(id));
+        uses.chain(self.rows(DECLARES).map(|(.., decl)| decl.into()))
+    }
+
     /// The use or written declaration whose name covers an offset in the root file.
     pub fn name_at(&self, offset: u32) -> Option<Node> {
-        let uses = self.rows(USES).map(|(.., id)| Node::from(id));
-        let names = uses.chain(self.rows(DECLARES).map(|(.., decl)| decl.into()));
         let is_there = |&node: &Node| {
             let site = self.facts.given_site(node);
             site.file == 0 && site.span.contains(offset)
         };
-        names.filter(is_there).min()
+        self.names().filter(is_there).min()
     }
 
     /// The first node of a type at a line and column, in the root file for choice. If none there plays a part, any

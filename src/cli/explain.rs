@@ -113,14 +113,15 @@ fn choose<'a>(
     };
     Position { line: Some(line), column }.check(analysis)?;
     let line_span = source.map(|source| source.line(line));
-    let is_name = |&(node, site): &(Node, crate::facts::Site)| {
-        matches!(site.node_type, ColumnType::Use | ColumnType::Decl)
-            && is_in_root(site.file)
+    let is_on_line = |&node: &Node| {
+        let site = facts.given_site(node);
+        is_in_root(site.file)
             && site.span.start < site.span.end
             && line_span.map_or_else(|| analysis.place(node).line == line, |span| span.contains(site.span.start))
     };
-    let mut names: Vec<Node> = analysis.nodes().into_iter().filter(is_name).map(|(node, _)| node).collect();
-    names.sort_by_key(|&node| analysis.site(node).span);
+    let mut names: Vec<Node> = analysis.names().filter(is_on_line).collect();
+    names.sort_by_key(|&node| (analysis.site(node).span, node));
+    names.dedup();
     let mut on_line: Vec<&Diagnostic> = diagnostics
         .iter()
         .filter(|diagnostic| is_in_root(diagnostic.labels[0].file) && diagnostic.place.line == line)

@@ -36,11 +36,8 @@ pub struct Obstacle {
 type Seen = HashSet<(RelationId, Vec<Option<Value>>)>;
 
 impl Explainer<'_> {
-    /// The trail stops at a fact, unless it starts from one: why some other node is not a declaration is seldom the point.
     pub fn absence(&self, relation: RelationId, pattern: &[Option<Value>]) -> Absence {
-        let is_derived = self.analysis.program()[relation].layer == Layer::Derived;
-        let explainer = if is_derived { &self.analysis.explainer() } else { self };
-        explainer.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
+        self.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
     }
 
     fn absence_within(
@@ -116,7 +113,11 @@ impl Explainer<'_> {
                 ));
             }
             (Premise::Holds(atom) | Premise::Aggregate(Aggregate { atom, .. }), None) => {
-                absent = Some(self.absence_within(atom.relation, &pattern(failed), depth, seen))
+                // The trail stops at a fact unless it starts from one: why some other node is not a declaration is
+                // seldom the point.
+                let is_derived = program[atom.relation].layer == Layer::Derived;
+                let explainer = if is_derived { &self.analysis.explainer() } else { self };
+                absent = Some(explainer.absence_within(atom.relation, &pattern(failed), depth, seen))
             }
             (Premise::Aggregate(..), _) => reason = Some(format!("{} is another value", instance(failed))),
             (Premise::Compute(result, ..), _) if failure.variables[result.0].is_none() => {

@@ -3,10 +3,10 @@
 use super::arguments::Options;
 use super::console::Console;
 use super::{Outcome, Verdict};
-use crate::language::Language;
+use crate::language::{Language, core_files};
 use crate::output;
 use crate::project::rulebook::Rulebook;
-use crate::rules::CORE;
+use crate::rules::{CORE, Edits, RuleSet};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,7 +28,15 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     languages.extend(Language::all().filter(|_| arguments.all).map(Language::name));
     let rulebook = Rulebook::new(&config, &[], &languages)?;
     let sets: Vec<_> = languages.iter().map(|language| rulebook.rules_for(language)).collect();
-    let programs: Vec<_> = languages.into_iter().zip(sets.iter().map(|set| &set.program)).collect();
+    let mut programs: Vec<_> = languages.into_iter().zip(sets.iter().map(|set| &set.program)).collect();
+    // Some of the core's files are there only for loaded languages.
+    let whole_core;
+    if arguments.all {
+        let is_listed = |name: &str| sets.iter().flat_map(|set| &set.program.files).any(|file| file.name == name);
+        let files = core_files().filter(|file| !is_listed(&file.name)).collect();
+        whole_core = RuleSet::new(CORE, &Edits { files, ..Edits::default() })?;
+        programs.insert(1, (CORE, &whole_core.program));
+    }
     console.notes(&super::remarks::on_rules(&rulebook));
     let text =
         if arguments.list { output::rules::reference(&programs) } else { output::rules::editable(programs[0].1) };

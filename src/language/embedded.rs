@@ -50,6 +50,13 @@ pub fn built_in_rule_lines() -> impl Iterator<Item = &'static str> {
     FILES.iter().filter(|(path, _)| path.ends_with(".dl")).flat_map(|(_, text)| text.lines()).map(str::trim)
 }
 
+pub fn core_files() -> impl Iterator<Item = RuleFile> {
+    FILES
+        .iter()
+        .filter(|(path, _)| path.starts_with("rules/core/"))
+        .filter_map(|(path, _)| Embedded.built_in(path).ok())
+}
+
 /// What to include for a relation that only some languages ask for, such as `core/edges` for `import_edge`.
 pub fn core_file_declaring(relation: &str) -> Option<&'static str> {
     let declaration = format!("\nrelation {relation}(");

@@ -16,7 +16,9 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub use embedded::{CORE, Embedded, built_in_rule_lines, core_file_declaring, core_rules, variants, written_out};
+pub use embedded::{
+    CORE, Embedded, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
+};
 pub use listing::{BadRules, RuleFiles, Shelf, with_includes};
 pub use load::LoadError;
 pub use manifest::Manifest;

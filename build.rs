@@ -11,13 +11,15 @@ mod rule_sets;
 #[path = "build/schema.rs"]
 mod schema;
 
-// The parts of the library that read rules, under the paths by which they know each other.
+// The parts of the library that read rules and grammars, under the paths by which they know each other.
 
 #[allow(dead_code, unused_imports, reason = "the library uses the rest")]
 #[path = "src/datalog"]
 mod datalog {
     pub mod program;
 }
+#[path = "src/language/generate.rs"]
+mod generate;
 #[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/language/listing.rs"]
 mod listing;

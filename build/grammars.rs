@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tree_sitter_generate::{OptLevel, PARSER_HEADER, generate_parser_for_grammar, load_grammar_file};
+use tree_sitter_generate::{PARSER_HEADER, load_grammar_file};
+
+use crate::generate::parser_in_c;
 
 pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
@@ -49,7 +51,8 @@ fn compile(folder: &Path, output: &Path) -> String {
     // The script runs again whenever a rule changes, and generating a parser is the slow part of it.
     let stamp = output.join(folder.file_name().unwrap_or_default()).with_extension("stamp");
     let remembered = fs::read_to_string(&stamp).unwrap_or_default();
-    let fingerprint = format!("{}{grammar}", include_str!("grammars.rs"));
+    let fingerprint =
+        format!("{}{}{grammar}", include_str!("grammars.rs"), include_str!("../src/language/generate.rs"));
     if let Some((name, _)) = remembered.split_once('\n').filter(|(_, earlier)| *earlier == fingerprint) {
         println!(
             "cargo::rustc-link-search=native={}\ncargo::rustc-link-lib=static=tree-sitter-{name}",
@@ -57,9 +60,7 @@ fn compile(folder: &Path, output: &Path) -> String {
         );
         return name.to_string();
     }
-    // States are not merged, so each lists exactly the tokens that may follow. Syntax errors quote that list.
-    let (name, source) = generate_parser_for_grammar(&grammar, Some((0, 1, 0)), OptLevel::empty(), &mut Vec::new())
-        .unwrap_or_else(|error| fail(&error));
+    let (name, source) = parser_in_c(&grammar).unwrap_or_else(|error| fail(&error));
     let parser = output.join(format!("{name}.c"));
     fs::write(&parser, source).expect("OUT_DIR is writable");
     cc::Build::new().std("c11").warnings(false).include(output).file(parser).compile(&format!("tree-sitter-{name}"));

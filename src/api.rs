@@ -6,13 +6,12 @@ use std::sync::Arc;
 use crate::analysis::{self, Goals};
 use crate::datalog::program::{ColumnType, RuleFile};
 use crate::facts::{Node, Use};
-use crate::language::{Embedded, Language, Settings, Shelf, Workspace, variants, with_includes};
+use crate::language::{Language, Settings, WithUsers, Workspace, variants, with_includes};
 use crate::output::json::{Binding, Diagnostic, Explanation};
 use crate::output::{Style, answers, rule_error};
 use crate::project::{Pipeline, Rulebook};
 use crate::rules::{BadRules, Edits, RuleSet};
-use crate::source::Place;
-use crate::source::{Files, Overlay, SourceFile};
+use crate::source::{Files, Overlay, Place, SourceFile};
 
 /// Why something could not be done. A mistake in the program analysed is a [`Diagnostic`], not this.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,19 +32,6 @@ pub struct Resolver {
     edits: Edits,
     pipeline: Arc<Pipeline>,
     files: Overlay,
-}
-
-/// Rule files that others may include.
-struct Given<'a>(&'a Overlay);
-
-impl Shelf for Given<'_> {
-    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
-        Embedded.built_in(path)
-    }
-
-    fn beside(&self, path: &std::path::Path) -> Result<RuleFile, String> {
-        Ok(RuleFile::added(path.to_string_lossy(), &self.0.read(path)?.text))
-    }
 }
 
 fn refusal(rules: BadRules) -> Error {
@@ -79,7 +65,8 @@ impl Resolver {
     /// ```
     pub fn with_rules(mut self, name: &str, text: &str) -> Result<Self, Error> {
         let file = RuleFile::added(name, SourceFile::new(name, text).text);
-        self.edits.files.extend(with_includes(file, &Given(&self.files)).map_err(refusal)?);
+        let read = |path: &std::path::Path| Ok(RuleFile::added(path.to_string_lossy(), &self.files.read(path)?.text));
+        self.edits.files.extend(with_includes(file, &WithUsers(read)).map_err(refusal)?);
         Self::with_edits(self.language, self.edits, self.files)
     }
 
@@ -175,7 +162,7 @@ impl Analysis {
     /// ```
     pub fn explain(&self, line: u32, column: u32) -> Result<Explanation<'_>, Error> {
         let offset = self.0.facts.files[0].source.offset(line, column);
-        let name = self.0.name_at(offset).filter(|&name| self.0.site(name).node_type == ColumnType::Use);
+        let name = self.0.use_at(offset);
         let id = Use(name.ok_or_else(|| Error(format!("there is no use of a name at {line}:{column}")))?.0);
         let about = self.0.about(&[id]).map_err(Error)?;
         Ok(Explanation::of(&self.0, &about.explainer().explain(id)))

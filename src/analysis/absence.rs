@@ -33,11 +33,16 @@ pub struct Obstacle {
     pub absent: Option<Absence>,
 }
 
-type Seen = HashSet<(RelationId, Vec<Option<Value>>)>;
+/// What holds for the whole of one answer.
+struct Trail {
+    seen: HashSet<(RelationId, Vec<Option<Value>>)>,
+    is_idle: Vec<bool>,
+}
 
 impl Explainer<'_> {
     pub fn absence(&self, relation: RelationId, pattern: &[Option<Value>]) -> Absence {
-        self.absence_within(relation, pattern, DEPTH + 1, &mut Seen::new())
+        let mut trail = Trail { seen: HashSet::new(), is_idle: self.idle_relations() };
+        self.absence_within(relation, pattern, DEPTH + 1, &mut trail)
     }
 
     fn absence_within(
@@ -45,23 +50,22 @@ impl Explainer<'_> {
         relation: RelationId,
         pattern: &[Option<Value>],
         depth: usize,
-        seen: &mut Seen,
+        trail: &mut Trail,
     ) -> Absence {
         let fact = self.prover.rules_for(relation).next().is_none();
-        let elided = !fact && (depth == 0 || !seen.insert((relation, pattern.to_vec())));
+        let elided = !fact && (depth == 0 || !trail.seen.insert((relation, pattern.to_vec())));
         let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };
         // Of a rule's alternatives only the one that gets furthest is shown, and only the best of all is followed.
-        let is_idle = self.idle_relations();
         failures.sort_by_key(|failure| {
             let body = &self.analysis.program()[failure.rule].body;
-            let is_on_idle = |premise: &Premise| premise.atom().is_some_and(|atom| is_idle[atom.relation.0]);
+            let is_on_idle = |premise: &Premise| premise.atom().is_some_and(|atom| trail.is_idle[atom.relation.0]);
             let waits = body.iter().any(|premise| matches!(premise, Premise::Holds(_)) && is_on_idle(premise));
             let progress = failure.satisfied.iter().filter(|&&premise| !is_on_idle(&body[premise])).count();
             (waits, std::cmp::Reverse(progress))
         });
         let mut named = HashSet::new();
         failures.retain(|failure| named.insert(&self.analysis.program()[failure.rule].name));
-        let obstacle = |(rank, failure)| self.obstacle(failure, if rank == 0 { depth - 1 } else { 0 }, seen);
+        let obstacle = |(rank, failure)| self.obstacle(failure, if rank == 0 { depth - 1 } else { 0 }, trail);
         let tuple = Words { analysis: self.analysis, focus: None }.tuple(relation, pattern);
         Absence { tuple, fact, elided, failures: failures.iter().enumerate().map(obstacle).collect() }
     }
@@ -77,7 +81,7 @@ impl Explainer<'_> {
         program.answering(&Vec::from_iter(program.relation_ids().filter(is_unused)))
     }
 
-    fn obstacle(&self, failure: &Failure, depth: usize, seen: &mut Seen) -> Obstacle {
+    fn obstacle(&self, failure: &Failure, depth: usize, trail: &mut Trail) -> Obstacle {
         let (program, words) = (self.analysis.program(), Words { analysis: self.analysis, focus: None });
         let rule = &program[failure.rule];
         let value = |term: &Term| match *term {
@@ -117,7 +121,7 @@ impl Explainer<'_> {
                 // seldom the point.
                 let is_derived = program[atom.relation].layer == Layer::Derived;
                 let explainer = if is_derived { &self.analysis.explainer() } else { self };
-                absent = Some(explainer.absence_within(atom.relation, &pattern(failed), depth, seen))
+                absent = Some(explainer.absence_within(atom.relation, &pattern(failed), depth, trail))
             }
             (Premise::Aggregate(..), _) => reason = Some(format!("{} is another value", instance(failed))),
             (Premise::Compute(result, ..), _) if failure.variables[result.0].is_none() => {

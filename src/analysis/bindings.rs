@@ -2,7 +2,7 @@
 
 use super::{Analysis, AnyNode};
 use crate::facts::relations::*;
-use crate::facts::{Decl, Kind, Node, Use};
+use crate::facts::{Decl, Kind, Node, Scope, Use};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding<'a> {
@@ -57,15 +57,19 @@ impl Analysis {
         });
         uses.dedup();
         // The nodes of a dump have places, but no offsets.
-        if self.facts.dumped.is_some() && !uses.is_empty() {
-            let root = self.facts.dumped.as_ref().map(|dumped| dumped.root.clone()).unwrap_or_default();
-            uses.sort_by_cached_key(|&id| (self.place(id).file != root, self.place(id)));
+        if let Some(dumped) = &self.facts.dumped {
+            uses.sort_by_cached_key(|&id| (self.place(id).file != dumped.root, self.place(id)));
         }
         uses
     }
 
     pub fn namespace(&self, node: impl AnyNode) -> &str {
         self.text(self.rows_of(NAMESPACE, self.unplaced_site(node).kind).next().map_or(Kind::VALUE, |(_, space)| space))
+    }
+
+    /// Whether a scope binds a declaration only because it took it from another.
+    pub fn borrows(&self, scope: Scope, decl: Decl) -> bool {
+        self.rows_with(BORROWED, 1, decl).any(|(borrower, _)| borrower == scope)
     }
 
     pub fn binding(&self, id: Use) -> Binding<'_> {

@@ -183,6 +183,11 @@ impl Analysis {
         self.names().filter(is_there).min()
     }
 
+    /// The same, if it is a use.
+    pub fn use_at(&self, offset: u32) -> Option<Node> {
+        self.name_at(offset).filter(|&name| self.site(name).node_type == ColumnType::Use)
+    }
+
     /// The first node of a type at a line and column, in the root file for choice. If none there plays a part, any
     /// node will do, and it is the outermost.
     pub fn node_at(&self, line: u32, column: u32, column_type: ColumnType) -> Option<Node> {

@@ -66,12 +66,11 @@ impl SymbolTable {
             }
             // A symbol is listed in the outermost scope that binds it, which is not always where it is written.
             let is_listed = |scope: &Scope| table.scope_positions.contains_key(scope);
-            let is_own = |scope: &Scope| analysis.rows_with(BORROWED, 1, decl).all(|(borrower, _)| borrower != *scope);
             let binding = analysis
                 .rows_with(BINDS, 3, decl)
                 .map(|(scope, ..)| scope)
                 .filter(is_listed)
-                .filter(is_own)
+                .filter(|&scope| !analysis.borrows(scope, decl))
                 .min_by_key(|&scope| analysis.order(scope));
             let opened = analysis.rows_of(OPENS, decl).map(|(_, scope)| scope).next();
             let Some(scope) = binding.or(Some(written_in).filter(is_listed)).or(opened.filter(is_listed)) else {
@@ -201,7 +200,7 @@ impl Analysis {
     fn seen_from(&self, offset: u32, goal: &str) -> Result<Self, String> {
         let mut analysis = self.clone();
         // What becomes visible after a use, as the last word of an initialiser may be, is not in view of it.
-        let written = self.name_at(offset).filter(|&name| self.site(name).node_type == ColumnType::Use);
+        let written = self.use_at(offset);
         let point = self.node_before(offset).map(|node| Node(node.0.saturating_sub((Some(node) == written).into())));
         analysis.pose(VIEWPOINT, self.scope_at(offset).zip(point));
         analysis.pose(BEING_WRITTEN, written.map(|name| (Use(name.0),)));

@@ -24,7 +24,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         let width = Language::all().map(|language| language.name().len()).max().unwrap_or(0);
         for language in Language::all() {
             let extensions: Vec<String> = language.manifest.extensions.iter().map(|each| format!(".{each}")).collect();
-            let source = if language.is_built_in { "built in" } else { "loaded  " };
+            let source = if language.is_built_in() { "built in" } else { "loaded  " };
             console.print(&format!("{:width$}  {source}  {}\n", language.name(), extensions.join(" ")))?;
         }
         return Ok(Verdict::Clean);

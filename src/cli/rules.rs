@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let config = options.config()?;
     // With one language loaded, its rules are surely the ones that are wanted.
-    let mut loaded = Language::all().filter(|language| !language.is_built_in && !arguments.all);
+    let mut loaded = Language::all().filter(|language| !language.is_built_in() && !arguments.all);
     let chosen = config.chosen.or(loaded.next().filter(|_| loaded.next().is_none()));
     let mut languages = vec![chosen.map_or(CORE, Language::name)];
     languages.extend(Language::all().filter(|_| arguments.all).map(Language::name));

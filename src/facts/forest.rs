@@ -135,7 +135,7 @@ impl Forest {
                 // What hangs from a leaf is another file, and a node that is one keyword is as good as a leaf.
                 let is_leaf = size == 1
                     || (size == 2 && self.grammar.is_token(entries[position + 1].kind))
-                    || self.file_at(position + 1, file) != file;
+                    || self.file_at(position + 1) != file;
                 if !is_leaf || position == self.trees.roots[file] as usize {
                     continue;
                 }
@@ -173,18 +173,17 @@ impl Forest {
         Kind(self.kinds[usize::from(self.trees.entries[position].kind.0)])
     }
 
-    /// `only` is the answer if there is just one file.
     #[inline]
-    fn file_at(&self, position: usize, only: usize) -> usize {
+    fn file_at(&self, position: usize) -> usize {
         match &self.trees.runs[..] {
-            [_] => only,
+            [(_, only)] => *only as usize,
             runs => runs[runs.partition_point(|&(start, _)| start as usize <= position) - 1].1 as usize,
         }
     }
 
     /// A node as the grammar alone describes it.
     pub fn site(&self, position: usize) -> Site {
-        let (span, file) = (self.trees.entries[position].span, self.file_at(position, 0) as u32);
+        let (span, file) = (self.trees.entries[position].span, self.file_at(position) as u32);
         let name = self.leaves.find(1, &[self.id(position)]).next().map(|row| Name(self.leaves.row(row)[1]));
         Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind: self.kind(position), name }
     }
@@ -251,7 +250,7 @@ impl Forest {
         for (position, entry) in entries.iter().enumerate() {
             let id = self.id(position);
             let parts = || self.children(position).filter(|&child| !self.grammar.is_extra(entries[child].field));
-            let place = |offset: u32| files[self.file_at(position, 0)].source.place(offset);
+            let place = |offset: u32| files[self.file_at(position)].source.place(offset);
             if slot == SYNTAX_TOKEN.slot && self.grammar.is_token(entry.kind) {
                 cells.push(id);
             } else if slot == SYNTAX_POSITION.slot {

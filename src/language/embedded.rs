@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use tree_sitter_language::LanguageFn;
 
 use super::listing::{Listing, RuleFiles, Shelf};
-use super::{Language, Manifest, manifest, services};
+use super::{Home, Language, Manifest, manifest, services};
 use crate::datalog::program::{Origin, RuleFile, nearest};
 use crate::source::normalise;
 
@@ -41,8 +41,25 @@ impl Shelf for Embedded {
     }
 }
 
+/// The built-in files, and those that a function reads for a user.
+pub struct WithUsers<Read>(pub Read);
+
+impl<Read: Fn(&Path) -> Result<RuleFile, String>> Shelf for WithUsers<Read> {
+    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
+        Embedded.built_in(path)
+    }
+
+    fn beside(&self, path: &Path) -> Result<RuleFile, String> {
+        self.0(path)
+    }
+}
+
 pub fn core_rules() -> RuleFiles {
-    Listing::default().files(Path::new(""), &[], &Embedded).expect("the build checked the built-in rules")
+    rules_in(Path::new(""), &Listing::default())
+}
+
+pub(super) fn rules_in(folder: &Path, listing: &Listing) -> RuleFiles {
+    listing.files(folder, &[], &Embedded).expect("the build checked the built-in rules")
 }
 
 /// Each line of each built-in rule file, without its indentation.
@@ -79,8 +96,8 @@ fn manifests() -> impl Iterator<Item = (&'static Path, &'static str, Manifest)> 
 }
 
 /// Each of the classic symbol tables is that of a built-in language.
-pub(super) fn disciplines() -> impl Iterator<Item = String> {
-    manifests().filter_map(|(.., manifest)| manifest.discipline)
+pub(super) fn disciplines() -> Vec<String> {
+    manifests().filter_map(|(.., manifest)| manifest.discipline).collect()
 }
 
 pub(super) fn languages() -> Vec<Language> {
@@ -93,9 +110,8 @@ pub(super) fn languages() -> Vec<Language> {
                 PARSERS.iter().find(|(path, _)| Path::new(path) == grammar).expect("the build compiled it");
             ((*parser).into(), text_of(&grammar.join("queries/highlights.scm")).unwrap_or_default())
         });
-        let rules = manifest.listing().files(folder, &[], &Embedded).expect("the build checked the built-in rules");
         let (highlights, grammar) = (highlights.into(), OnceLock::new());
-        languages.push(Language { manifest, rules, is_built_in: true, service, parser, highlights, grammar });
+        languages.push(Language { manifest, home: Home::BuiltIn(folder), service, parser, highlights, grammar });
     }
     // Of two dialects, the one with the shorter name is the default.
     languages.sort_by(|a, b| a.name().cmp(b.name()));

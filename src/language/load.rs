@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::listing::{Shelf, Unlisted};
+use super::listing::Unlisted;
 use super::registry::LOADED;
-use super::{BadRules, CORE, Embedded, Language, Manifest, embedded, manifest, native, services};
+use super::{BadRules, CORE, Home, Language, Manifest, WithUsers, embedded, manifest, native, services};
 use crate::datalog::program::{Origin, RuleError, RuleFile, Span, nearest};
 use crate::source::{Files, normalise};
 
@@ -30,18 +30,10 @@ impl From<BadRules> for LoadError {
     }
 }
 
-/// The rule files of a language's folder.
-struct OnDisk<'a>(&'a dyn Files);
-
-impl Shelf for OnDisk<'_> {
-    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
-        Embedded.built_in(path)
-    }
-
-    fn beside(&self, path: &Path) -> Result<RuleFile, String> {
-        let file = self.0.read(path)?;
-        Ok(RuleFile { name: file.name.to_string(), text: file.text.clone().into(), origin: Origin::Language })
-    }
+/// A file of a language's folder.
+fn read_own(files: &dyn Files, path: &Path) -> Result<RuleFile, String> {
+    let file = files.read(path)?;
+    Ok(RuleFile { name: file.name.to_string(), text: file.text.clone().into(), origin: Origin::Language })
 }
 
 /// A file that is not made of rules, but whose mistakes are drawn in the same way.
@@ -49,7 +41,7 @@ pub(super) struct Page(pub RuleFile);
 
 impl Page {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, String> {
-        OnDisk(files).beside(path).map(Self)
+        read_own(files, path).map(Self)
     }
 
     pub fn error(&self, at: Range<usize>, message: impl Into<String>, label: impl Into<String>) -> RuleError {
@@ -59,6 +51,11 @@ impl Page {
     /// The first place that has this text.
     pub fn find(&self, text: &str) -> Range<usize> {
         self.0.text.find(text).map_or(0..0, |start| start..start + text.len())
+    }
+
+    /// The first place that has this string, with its quotes.
+    fn find_string(&self, value: &str) -> Range<usize> {
+        self.find(&format!("\"{value}\""))
     }
 
     pub fn mistake(&self, error: RuleError) -> LoadError {
@@ -112,22 +109,23 @@ fn load(folder: &Path, files: &dyn Files) -> Result<Language, LoadError> {
     }
     let names = files.list(folder).into_iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_string()));
     let present: Vec<String> = names.filter(|name| name.ends_with(".dl") && !name.starts_with('.')).collect();
-    let rules = manifest.listing().files(folder, &present, &OnDisk(files)).map_err(|unlisted| match unlisted {
+    let shelf = WithUsers(|path: &Path| read_own(files, path));
+    let rules = manifest.listing().files(folder, &present, &shelf).map_err(|unlisted| match unlisted {
         Unlisted::Rules(rules) => LoadError::Mistake(rules),
         Unlisted::Absent { name, reason } => {
-            let mut error = page.error(page.find(&format!("\"{name}\"")), format!("cannot read `{name}`"), reason);
+            let mut error = page.error(page.find_string(&name), format!("cannot read `{name}`"), reason);
             error.help =
                 nearest(&name, present.iter().map(String::as_str)).map(|other| format!("did you mean `{other}`?"));
             page.mistake(error)
         }
     })?;
     let (highlights, grammar) = (highlights.into(), OnceLock::new());
-    let language = Language { manifest, rules, is_built_in: false, service, parser, highlights, grammar };
+    let language = Language { manifest, home: Home::Loaded(rules), service, parser, highlights, grammar };
     service.check(&language).map_err(|error| page.mistake(error))?;
     let kinds = language.grammar().visible_kinds();
     for word in &language.manifest.parser.words {
         // The usual words are there by default, whether or not the grammar has them.
-        let place = page.find(&format!("\"{}\"", word.node));
+        let place = page.find_string(&word.node);
         if !place.is_empty() && !kinds.contains(&word.node) {
             let mut error = page.error(place, format!("the grammar has no kind of node `{}`", word.node), "unknown");
             error.help =
@@ -153,21 +151,19 @@ fn read_manifest(page: &Page) -> Result<Manifest, LoadError> {
     })?;
     let name = &manifest.name;
     if name.is_empty() || name == CORE || name.contains(|c: char| !c.is_alphanumeric() && !"-_+#".contains(c)) {
-        let (at, label) = (page.find(&format!("\"{name}\"")), format!("expected one word, other than `{CORE}`"));
+        let (at, label) = (page.find_string(name), format!("expected one word, other than `{CORE}`"));
         return Err(page.mistake(page.error(at, "a language cannot have this name", label)));
     }
     let marks = manifest.parser.comments.iter().flat_map(|(open, close)| [open, close]);
     if marks.chain(&manifest.parser.line_comment).any(String::is_empty) {
-        return Err(page.mistake(page.error(page.find("\"\""), "a comment needs a mark", "this is empty")));
+        return Err(page.mistake(page.error(page.find_string(""), "a comment needs a mark", "this is empty")));
     }
-    if let Some(name) =
-        manifest.discipline.as_deref().filter(|name| !embedded::disciplines().any(|known| known == *name))
-    {
-        let error =
-            page.error(page.find(&format!("\"{name}\"")), format!("there is no discipline `{name}`"), "unknown");
-        return Err(
-            page.mistake(error.help(format!("there are {}", Vec::from_iter(embedded::disciplines()).join(", "))))
-        );
+    if let Some(name) = &manifest.discipline {
+        let known = embedded::disciplines();
+        if !known.contains(name) {
+            let error = page.error(page.find_string(name), format!("there is no discipline `{name}`"), "unknown");
+            return Err(page.mistake(error.help(format!("there are {}", known.join(", ")))));
+        }
     }
     for extension in &mut manifest.extensions {
         *extension = extension.trim_start_matches(['*', '.']).to_string();

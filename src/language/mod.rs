@@ -4,6 +4,7 @@
 //! [`services`] that a manifest may pick, and only they know any one language.
 
 mod embedded;
+mod generate;
 mod listing;
 mod load;
 mod manifest;
@@ -17,7 +18,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use embedded::{
-    CORE, Embedded, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
+    CORE, Embedded, WithUsers, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
 };
 pub use listing::{BadRules, RuleFiles, Shelf, with_includes};
 pub use load::LoadError;
@@ -33,14 +34,18 @@ use crate::syntax::WholeGrammar;
 
 pub struct Language {
     pub manifest: Manifest,
-    pub rules: RuleFiles,
-    /// Whether it was compiled in.
-    pub is_built_in: bool,
+    home: Home,
     pub service: &'static dyn Service,
     pub parser: tree_sitter::Language,
     /// A tree-sitter query. It may be empty.
     pub highlights: Cow<'static, str>,
     grammar: OnceLock<Arc<WholeGrammar>>,
+}
+
+enum Home {
+    /// Its folder among the embedded files. Its rules are compiled in, so their files are listed only to edit them.
+    BuiltIn(&'static Path),
+    Loaded(RuleFiles),
 }
 
 impl std::fmt::Debug for Language {
@@ -53,6 +58,17 @@ impl Language {
     /// Its name for `--lang`.
     pub fn name(&self) -> &str {
         &self.manifest.name
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.home, Home::BuiltIn(_))
+    }
+
+    pub fn rules(&self) -> RuleFiles {
+        match &self.home {
+            Home::BuiltIn(folder) => embedded::rules_in(folder, &self.manifest.listing()),
+            Home::Loaded(rules) => rules.clone(),
+        }
     }
 
     pub fn grammar(&self) -> &Arc<WholeGrammar> {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use etcetera::BaseStrategy;
-use tree_sitter_generate::{ALLOC_HEADER, ARRAY_HEADER, OptLevel, PARSER_HEADER};
+use tree_sitter_generate::{ALLOC_HEADER, ARRAY_HEADER, PARSER_HEADER};
 use tree_sitter_language::LanguageFn;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::generate::parser_in_c;
 use super::load::{LoadError, Page};
 use crate::datalog::program::RuleError;
 use crate::source::{Files, normalise};
@@ -101,7 +102,8 @@ fn scanner_of(source: &Path) -> Option<PathBuf> {
 /// A hash of the source, its scanner, and every file that those name in quotes, as an import or an `#include` does.
 fn fingerprint(source: &Path) -> u128 {
     let mut hasher = Xxh3::new();
-    hasher.update(concat!(env!("CARGO_PKG_VERSION"), include_str!("native.rs")).as_bytes());
+    hasher
+        .update(concat!(env!("CARGO_PKG_VERSION"), include_str!("native.rs"), include_str!("generate.rs")).as_bytes());
     hasher.update(std::env::consts::ARCH.as_bytes());
     let mut paths: Vec<PathBuf> = [source.to_path_buf()].into_iter().chain(scanner_of(source)).collect();
     let mut next = 0;
@@ -169,9 +171,7 @@ fn name_in(parser: &Path) -> Result<String, Failure> {
 /// The grammar's name and its parser in C.
 fn generate(script: &Path) -> Result<(String, String), String> {
     let grammar = tree_sitter_generate::load_grammar_file(script, Some("native")).map_err(|error| error.to_string())?;
-    // States are not merged, so each lists exactly the tokens that may follow. Syntax errors quote that list.
-    tree_sitter_generate::generate_parser_for_grammar(&grammar, Some((0, 1, 0)), OptLevel::empty(), &mut Vec::new())
-        .map_err(|error| error.to_string())
+    parser_in_c(&grammar)
 }
 
 fn compile(sources: impl Iterator<Item = PathBuf>, folder: &Path) -> Result<(), Failure> {

@@ -148,7 +148,7 @@ impl Documents {
         let id = self.open.get(path).map_or("", |document| &document.language_id);
         let by_editor = || {
             Language::named(id)
-                .or_else(|| Language::all().find(|language| id.starts_with(language.name()) && language.is_built_in))
+                .or_else(|| Language::all().find(|language| id.starts_with(language.name()) && language.is_built_in()))
         };
         self.config.language_of(&*self.overlay.read(path)?).or_else(|unknown| by_editor().ok_or(unknown.to_string()))
     }

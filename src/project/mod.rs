@@ -19,7 +19,6 @@ pub use rulebook::Rulebook;
 use crate::analysis::{Analysis, Goals};
 use crate::facts::Facts;
 use crate::language::{Language, Settings, Unknown, Workspace};
-use crate::rules::DEFAULT_BUDGET;
 use crate::source::SourceFile;
 
 /// How a user wants programs analysed.
@@ -37,23 +36,6 @@ pub struct Config {
     pub uses_ascent: bool,
     pub jobs: usize,
     pub profiles: bool,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            chosen: None,
-            settings: Settings::default(),
-            lints: Vec::new(),
-            rules: Vec::new(),
-            only_rules: None,
-            without: Vec::new(),
-            budget: DEFAULT_BUDGET,
-            uses_ascent: true,
-            jobs: 1,
-            profiles: false,
-        }
-    }
 }
 
 impl Config {

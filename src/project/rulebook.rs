@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Config, disk};
 use crate::analysis::counted;
 use crate::datalog::program::{Origin, Program, RuleError, RuleFile, nearest};
-use crate::language::{Embedded, Language, LoadError, Shelf, variants, with_includes};
+use crate::language::{Embedded, Language, LoadError, Shelf, WithUsers, variants, with_includes};
 use crate::rules::{BadRules, Edits, RuleSet};
 
 pub struct Rulebook {
@@ -19,17 +19,8 @@ pub struct Rulebook {
     pub notes: Vec<String>,
 }
 
-/// The rule files on disk that a user names.
-struct Named;
-
-impl Shelf for Named {
-    fn built_in(&self, path: &str) -> Result<RuleFile, String> {
-        Embedded.built_in(path)
-    }
-
-    fn beside(&self, path: &Path) -> Result<RuleFile, String> {
-        Ok(RuleFile::added(path.to_string_lossy(), &disk::read_named(path)?.text))
-    }
+fn read_named(path: &Path) -> Result<RuleFile, String> {
+    Ok(RuleFile::added(path.to_string_lossy(), &disk::read_named(path)?.text))
 }
 
 /// The variant or other built-in rule file that a name means, unless a file on disk has that name.
@@ -44,7 +35,7 @@ pub fn load(name: &str) -> Result<RuleFile, String> {
     if let Some(file) = built_in(name) {
         return Ok(file);
     }
-    Named.beside(Path::new(name)).map_err(|reason| {
+    read_named(Path::new(name)).map_err(|reason| {
         let variants: Vec<&str> = variants().map(|(variant, _)| variant).collect();
         match nearest(name, variants.iter().copied()) {
             Some(variant) => format!("{name}: {reason}; did you mean the variant `{variant}`?"),
@@ -77,13 +68,13 @@ impl Rulebook {
 
         let (mut notes, mut sets) = (Vec::new(), BTreeMap::new());
         for &name in languages {
-            if Language::named(name).is_some_and(|language| !language.is_built_in) {
+            if Language::named(name).is_some_and(|language| !language.is_built_in()) {
                 sets.insert(name, Arc::new(RuleSet::new(name, &unedited)?));
             }
         }
         let mut edits = vec![unedited.clone(); languages.len()];
         for file in files {
-            let whole = with_includes(file.clone(), &Named)?;
+            let whole = with_includes(file.clone(), &WithUsers(read_named))?;
             let mut refusals: Vec<(&str, BadRules)> = Vec::new();
             for (&language, edits) in languages.iter().zip(&mut edits) {
                 let before = edits.files.len();

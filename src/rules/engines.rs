@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::RuleSet;
 use super::compiled::{BY_SIGNATURE, Run, SETS};
-use crate::datalog::program::{Function, Layer, Origin, Premise, Program, RelationId};
+use crate::datalog::program::{Layer, Origin, Program, RelationId};
 use crate::datalog::{Database, RuleCost, Runaway, Table};
 use crate::facts::Facts;
 
@@ -63,11 +63,7 @@ impl RuleSet {
     /// `None` if several strata make nodes, whose ids would then depend on which came first.
     fn kept_to_one_thread(&self) -> Option<Vec<bool>> {
         let program = &self.program;
-        let makes_nodes = |premise: &Premise| matches!(premise, Premise::Compute(_, Function::NewNode, _));
-        let makers = program
-            .strata
-            .iter()
-            .filter(|stratum| stratum.rules.iter().any(|&id| program[id].body.iter().any(makes_nodes)));
+        let makers = program.strata.iter().filter(|stratum| stratum.rules.iter().any(|&id| program[id].makes_nodes()));
         if makers.count() > 1 {
             return None;
         }

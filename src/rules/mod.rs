@@ -86,7 +86,7 @@ impl RuleSet {
         let language = Language::named(name);
         let vocabulary = language.map(Language::vocabulary);
         if edits.files.is_empty()
-            && language.is_none_or(|language| language.is_built_in)
+            && language.is_none_or(Language::is_built_in)
             && let Some((mut program, engines)) = Engines::built_in(name)
         {
             program.learn(vocabulary.as_ref());
@@ -95,7 +95,7 @@ impl RuleSet {
                 ..Self::of(program, language, edits.budget, edits.uses_ascent)
             });
         }
-        let own = language.map_or_else(core_rules, |language| language.rules.clone());
+        let own = language.map_or_else(core_rules, Language::rules);
         let files = own.with(&edits.files);
         let mut program = match Program::assemble(&files, vocabulary.as_ref()) {
             Ok(program) => program,
@@ -138,7 +138,7 @@ impl RuleSet {
         let (unasked, program) = (self.needing_viewpoint(), &mut self.program);
         for rule in &program.rules {
             for (premise, &span) in rule.body.iter().zip(&rule.premise_spans) {
-                if Program::DIAGNOSTICS.contains(&program.relations[rule.head.relation.0].name.as_str())
+                if program.relations[rule.head.relation.0].is_diagnostic()
                     && let Some(atom) = premise.atom().filter(|atom| unasked.contains(&atom.relation))
                 {
                     let message = lacks_viewpoint(&program.relations[atom.relation.0].name);

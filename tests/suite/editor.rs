@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, RESOLVE};
+use crate::support::{CACHE, Folder, RESOLVE};
 
 pub struct Editor {
     pub folder: Folder,
@@ -28,6 +28,7 @@ impl Editor {
         let mut server = Command::new(RESOLVE)
             .arg("lsp")
             .args(options)
+            .env("RESOLVE_CACHE_DIR", CACHE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

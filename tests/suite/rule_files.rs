@@ -206,6 +206,7 @@ fn a_rule_set_that_release_0_1_printed_still_runs() {
     for command in [&["symbols", "examples/scopes.i"][..], &["--warn", "shadowing", "examples/scopes.i", "broken.i"]] {
         for option in ["--only-rules", "--rules"] {
             let output = folder.run(&[command, &[option, "tests/stored/inger-0.1.dl"]].concat());
+            assert!(output.status < 2, "{}", output.stderr);
             assert!(option == "--rules" || !output.stderr.contains("warning"), "{}", output.stderr);
             let stored = output.stdout;
             assert!(stored.contains("shadow"));

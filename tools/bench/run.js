@@ -61,6 +61,11 @@ function table(...headings) {
   row(...headings.map(() => '---'));
 }
 
+function compare(name, command, against, runs) {
+  const [one, other] = measure([command, against], runs);
+  row(name, cost(one), cost(other), ratio(one, other));
+}
+
 const inPackage = (specifier, inside) => path.join(fetchPackage(specifier), inside);
 const typescript = () => inPackage('typescript@5.9.3', 'lib/typescript.js');
 const three = () => inPackage('three@0.180.0', 'src');
@@ -83,10 +88,6 @@ const SECTIONS = {
 
   targets() {
     table('Measure', 'Figure', 'Against', 'Ratio');
-    const compare = (name, command, against) => {
-      const [one, other] = measure([command, against]);
-      row(name, cost(one), cost(other), ratio(one, other));
-    };
     const decaf = largeDecaf();
     compare('100,000 lines of Decaf / bare parse', [resolve, decaf], [peers, 'parse', decaf]);
     compare('--explain of one position in it / check', [resolve, '--explain', `${decaf}:12:24`], [resolve, decaf]);
@@ -106,10 +107,6 @@ const SECTIONS = {
 
   languages() {
     table('Measure', 'Figure', 'Against', 'Ratio');
-    const compare = (name, command, against, runs) => {
-      const [one, other] = measure([command, against], runs);
-      row(name, cost(one), cost(other), ratio(one, other));
-    };
     const [decaf, small, loaded] = [largeDecaf(), path.join(root, 'examples/counter.decaf'), path.join(work, 'decaf')];
     mustRun(resolve, ['language', 'decaf', '--output', loaded]);
     mustRun(resolve, ['--language', loaded, small]);

@@ -301,21 +301,15 @@ fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
     match relation.layer {
         Layer::Syntax | Layer::Lowering => false,
         Layer::Fact => true,
-        Layer::Derived => {
-            !is_diagnostic(relation) && relation.rules.iter().any(|&rule| program.needs_tree(&program[rule]))
-        }
+        Layer::Derived => relation.rules.iter().any(|&rule| program.is_stored(&program[rule])),
     }
-}
-
-fn is_diagnostic(relation: &Relation) -> bool {
-    program::Program::DIAGNOSTICS.contains(&relation.name.as_str())
 }
 
 /// Whether a rule that reads this syntax relation gives rows that no other table stands in for.
 fn is_read_from_facts(program: &program::Program, syntax: RelationId) -> bool {
     let is_lost = |rule: &&Rule| {
         program.is_added(rule)
-            || (program.origin(rule.span) != Origin::BuiltIn && is_diagnostic(&program[rule.head.relation]))
+            || (program.origin(rule.span) != Origin::BuiltIn && program[rule.head.relation].is_diagnostic())
     };
     program
         .rules

@@ -31,7 +31,7 @@ impl CommentMarks {
         if word.is_empty() { Some(comment) } else { comment.strip_prefix(' ')?.strip_prefix(word) }
     }
 
-    /// What follows `word` in a comment anywhere in a line, up to the end of the comment or the start of another.
+    /// What follows `word` in a comment anywhere in a line, up to the end of the comment.
     pub fn within<'a>(&'a self, line: &'a str, word: &str) -> Option<&'a str> {
         let (open, close) = &self.blocks[0];
         let in_line = line.split_once(&format!("{} {word}", self.line)).map(|(_, rest)| rest);

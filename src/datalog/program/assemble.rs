@@ -311,7 +311,7 @@ impl<'a> Assembly<'a> {
                     program.rows.push(head);
                     continue;
                 }
-                if Program::DIAGNOSTICS.contains(&program[head.relation].name.as_str())
+                if program[head.relation].is_diagnostic()
                     && let Some(relation) = program.built_in_relation(Program::WITHHELD)
                     && let [Column { column_type: ColumnType::Node, .. }] = program[relation].columns[..]
                 {

@@ -36,21 +36,17 @@ impl Program {
         }
     }
 
-    /// Whether a rule is the language's own, and needs the tree: it reads that or a step from it, or adds nodes to it.
-    pub fn needs_tree(&self, rule: &Rule) -> bool {
-        let needs = |premise: &Premise| match premise.atom() {
-            Some(atom) => self[atom.relation].layer < Layer::Fact,
-            None => matches!(premise, Premise::Compute(_, Function::NewNode, _)),
-        };
-        !self.is_added(rule) && rule.body.iter().any(needs)
+    /// Whether a rule's rows are stored with the facts: it is the language's own, gives neither a step nor a diagnostic,
+    /// and needs the tree. It needs the tree if it reads that or a step from it, or adds nodes to it.
+    pub fn is_stored(&self, rule: &Rule) -> bool {
+        let head = &self[rule.head.relation];
+        let reads_tree = rule.body.iter().filter_map(Premise::atom).any(|atom| self[atom.relation].layer < Layer::Fact);
+        head.layer >= Layer::Fact && !head.is_diagnostic() && !self.is_added(rule) && (reads_tree || rule.makes_nodes())
     }
 
     /// The program for facts that were stored, which has no rule for what was derived from the tree and stored with them.
     /// Such a rule could only be wrong: where there is no tree, every negation of it holds.
     pub fn without_lowering(&self) -> Program {
-        self.without_rules(|rule| {
-            let head = &self[rule.head.relation];
-            head.layer >= Layer::Fact && !Self::DIAGNOSTICS.contains(&head.name.as_str()) && self.needs_tree(rule)
-        })
+        self.without_rules(|rule| self.is_stored(rule))
     }
 }

@@ -136,6 +136,12 @@ pub struct Relation {
     pub given: Option<RelationId>,
 }
 
+impl Relation {
+    pub fn is_diagnostic(&self) -> bool {
+        Program::DIAGNOSTICS.contains(&self.name.as_str())
+    }
+}
+
 /// Where a relation stands between the text and the answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Layer {
@@ -347,6 +353,10 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub fn makes_nodes(&self) -> bool {
+        self.body.iter().any(|premise| matches!(premise, Premise::Compute(_, Function::NewNode, _)))
+    }
+
     /// Where a premise is written; the rule itself stands for the one that is not.
     pub fn span_of(&self, premise: usize) -> Span {
         self.premise_spans.get(premise).copied().unwrap_or(self.span)

@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 pub use decaf_dialects::MIT_DECAF;
 
+use super::workspace::Parsed;
 use super::{Language, Manifest, Settings, Unknown, Workspace};
 use crate::datalog::program::{self, RuleError};
-use crate::facts::{Decl, Facts, Kind, Recorder, Trees};
+use crate::facts::{Decl, Facts, Kind, Part, Recorder, Trees};
 use crate::source::{SourceFile, Span};
 
 /// Each method's default is what a language with no service gets.
@@ -79,6 +80,25 @@ pub trait Service: Send + Sync {
     fn keep_interface(&self, _: &Facts, _renamed: &[Decl], _new: &str) -> Vec<(Span, String)> {
         Vec::new()
     }
+}
+
+/// The facts of a program of several files, and for each file the id of the node at each position. `grafts` has, for
+/// each file, the positions from which other files hang, and `tops` the files that hang from none, in order.
+fn record_files(
+    language: &'static Language,
+    files: &[Arc<Parsed>],
+    grafts: Vec<Vec<(usize, usize)>>,
+    tops: &[usize],
+) -> (Recorder, Vec<Vec<u32>>) {
+    let mut facts = Recorder::default();
+    let mut parts = Vec::new();
+    for (parsed, grafts) in files.iter().zip(grafts) {
+        facts.enter_file(&parsed.source, &parsed.tree);
+        parts.push(Part { tree: &parsed.tree, grafts });
+    }
+    let (trees, ids) = Trees::join(&parts, tops);
+    facts.plant(language.grammar(), trees);
+    (facts, ids)
 }
 
 struct Plain;

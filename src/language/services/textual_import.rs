@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use super::{Service, in_manifest};
+use super::{Service, in_manifest, record_files};
 use crate::datalog::program::RuleError;
 use crate::facts::relations::*;
-use crate::facts::{Facts, Kind, Node, Part, Recorder, Trees};
+use crate::facts::{Facts, Kind, Node};
 use crate::language::workspace::{Memo, Parsed};
 use crate::language::{Language, Workspace};
 use crate::source::{SourceFile, normalise};
@@ -92,14 +92,7 @@ impl Service for TextualImport {
             };
             outcomes.push((file, position, name, problem));
         }
-        let mut facts = Recorder::default();
-        for parsed in &files {
-            facts.enter_file(&parsed.source, &parsed.tree);
-        }
-        let parts: Vec<Part> =
-            files.iter().zip(grafts).map(|(parsed, grafts)| Part { tree: &parsed.tree, grafts }).collect();
-        let (trees, ids) = Trees::join(&parts, &[0]);
-        facts.plant(language.grammar(), trees);
+        let (mut facts, ids) = record_files(language, &files, grafts, &[0]);
         for (file, position, name, problem) in outcomes {
             let (node, name) = (Node(ids[file][position]), facts.name(&name));
             facts.add(SYNTAX_IMPORT, (node, name));

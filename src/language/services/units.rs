@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Service;
+use super::{Service, record_files};
 use crate::facts::relations::*;
-use crate::facts::{Facts, Kind, Node, Part, Recorder, Trees};
+use crate::facts::{Facts, Kind, Node};
 use crate::language::workspace::{Memo, Parsed};
 use crate::language::{Language, Workspace};
 use crate::source::{SourceFile, normalise};
@@ -126,13 +126,8 @@ impl Service for Units {
         let mut files = fetcher.in_order(workspace.parse(language, root.clone()));
         // The root is the first of a program's files, though its nodes are the last.
         files.rotate_right(1);
-        let mut facts = Recorder::default();
-        for parsed in &files {
-            facts.enter_file(&parsed.source, &parsed.tree);
-        }
-        let parts: Vec<Part> = files.iter().map(|parsed| Part { tree: &parsed.tree, grafts: Vec::new() }).collect();
-        let (trees, ids) = Trees::join(&parts, &Vec::from_iter((1..files.len()).chain([0])));
-        facts.plant(language.grammar(), trees);
+        let tops = Vec::from_iter((1..files.len()).chain([0]));
+        let (mut facts, ids) = record_files(language, &files, vec![Vec::new(); files.len()], &tops);
         for (parsed, ids) in files.iter().zip(ids) {
             for clause in fetcher.positions_of(parsed, &["uses"]) {
                 let mut folders = workspace.folders_for(&parsed.source.path);

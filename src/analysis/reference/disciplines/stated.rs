@@ -15,7 +15,7 @@ impl Discipline for Stated {
     fn tops_of(&self, layout: &Layout, decl: Decl) -> Vec<Scope> {
         let mut tops = Vec::new();
         for (scope, ..) in layout.analysis.rows_with(BINDS, 3, decl) {
-            if !tops.contains(&scope) && !self.imports(layout, scope, &[]).contains(&decl) {
+            if !tops.contains(&scope) && !layout.analysis.borrows(scope, decl) {
                 tops.push(scope);
             }
         }

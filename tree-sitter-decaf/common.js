@@ -3,18 +3,20 @@
  * fields, so that one lowering serves both.
  */
 
-import { commaSeparated } from '../grammar-helpers.js';
+import { commaSeparated, foreignUpdate } from '../grammar-helpers.js';
 
 export const extras = ($) => [/[ \t\r\n\f\v]/, $.comment];
 
+export const MODIFIERS = ['public', 'private', 'protected', 'static', 'final'];
+
+const declarator = ($) => seq(field('name', $._identifier), optional($.foreign_brackets), optional($.foreign_value));
+
 export const rules = {
-  // The initial value is a common mistake. Accepting it lets a rule name it.
-  variable_declaration: ($) =>
-    seq(field('type', $._type), field('name', $.identifier), optional(seq('=', field('value', $._expression))), ';'),
+  variable_declaration: ($) => seq(field('type', $._type), declarator($), repeat($.foreign_declarator), ';'),
 
   parameters: ($) => seq('(', optional(commaSeparated($.parameter)), ')'),
 
-  parameter: ($) => seq(field('type', $._type), field('name', $.identifier)),
+  parameter: ($) => seq(field('type', $._type), field('name', $._identifier), optional($.foreign_brackets)),
 
   void_type: (_) => 'void',
 
@@ -26,22 +28,40 @@ export const rules = {
   if_statement: ($) =>
     prec.right(
       seq(
-        'if', '(', field('condition', $._expression), ')', field('consequence', $._statement),
+        'if', '(', field('condition', $._value), ')', field('consequence', $._statement),
         optional(seq('else', field('alternative', $._statement))),
       ),
     ),
 
-  while_statement: ($) => seq('while', '(', field('condition', $._expression), ')', field('body', $._statement)),
+  while_statement: ($) => seq('while', '(', field('condition', $._value), ')', field('body', $._statement)),
 
   return_statement: ($) => seq('return', optional(field('value', $._expression)), ';'),
 
   arguments: ($) => seq('(', optional(commaSeparated($._expression)), ')'),
 
-  parenthesized_expression: ($) => seq('(', $._expression, ')'),
+  parenthesized_expression: ($) => seq('(', $._value, ')'),
 
   this: (_) => 'this',
 
   null: (_) => 'null',
+
+  foreign_value: ($) => seq('=', field('value', $._expression)),
+
+  foreign_declarator: ($) => seq(',', declarator($)),
+
+  foreign_modifier: (_) => choice(...MODIFIERS),
+
+  foreign_import: ($) =>
+    seq('import', field('part', $._identifier), repeat1(seq('.', field('part', choice($.identifier, '*')))), ';'),
+
+  foreign_do: ($) => seq('do', field('body', $.block), 'while', '(', field('condition', $._value), ')', ';'),
+
+  foreign_update: ($) => foreignUpdate($._target, $._expression),
+
+  // The variable of a `for`.
+  foreign_counter: ($) => seq(field('type', $._type), field('name', $._identifier), '=', field('amount', $._expression)),
+
+  foreign_character: (_) => /'[^'\r\n]*'/,
 
   comment: (_) => token(choice(seq('//', /[^\r\n]*/), seq('/*', /[^*]*\*+([^/*][^*]*\*+)*/, '/'))),
 };

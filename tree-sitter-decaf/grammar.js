@@ -1,7 +1,13 @@
 /** Decaf, as CPTR 415 and Wyoming's COSC 4785 teach it. */
 
-import { binary } from '../grammar-helpers.js';
-import { extras, rules } from './common.js';
+import { binary, foreignStep, identifierOr } from '../grammar-helpers.js';
+import { MODIFIERS, extras, rules } from './common.js';
+
+/** The expressions that cannot stand as statements. */
+const idle = ($) => [
+  $._target, $.integer, $.read_integer, $.parenthesized_expression, $.new_object, $.new_array, $.unary_expression,
+  $.binary_expression, $.foreign_step, $.foreign_string, $.foreign_character, $.foreign_decimal,
+];
 
 export default grammar({
   name: 'decaf',
@@ -14,27 +20,32 @@ export default grammar({
     global: (_) => ['class', 'else', 'if', 'int', 'new', 'null', 'print', 'read', 'return', 'this', 'void', 'while'],
   },
 
-  inline: ($) => [$._statement, $._expression, $._name, $._type, $._base_type],
+  inline: ($) => [$._statement, $._expression, $._value, $._action, $._target, $._object, $._type, $._base_type, $._identifier],
+
+  conflicts: ($) => [[$.foreign_modifier, $.variable_declaration, $.function_declaration]],
 
   rules: {
-    program: ($) => repeat1($.class_declaration),
+    program: ($) => seq(repeat($.foreign_import), repeat1(choice($.class_declaration, $.foreign_modifier, $.foreign_global))),
 
-    class_declaration: ($) => seq('class', field('name', $.identifier), field('body', $.class_body)),
+    class_declaration: ($) => seq('class', field('name', $.identifier), optional($.foreign_extends), field('body', $.class_body)),
 
     // Members have a fixed order, which a rule checks.
-    class_body: ($) => seq('{', repeat(choice($.variable_declaration, $.constructor_declaration, $.function_declaration)), '}'),
+    class_body: ($) =>
+      seq('{', repeat(choice($.variable_declaration, $.constructor_declaration, $.function_declaration, $.foreign_modifier)), '}'),
 
-    constructor_declaration: ($) => seq(field('name', $.identifier), field('parameters', $.parameters), field('body', $.block)),
+    constructor_declaration: ($) => seq(field('name', $._identifier), field('parameters', $.parameters), field('body', $.block)),
 
     function_declaration: ($) =>
       seq(
-        field('type', choice($._type, $.void_type)), field('name', $.identifier),
+        field('type', choice($._type, $.void_type)), field('name', $._identifier),
         field('parameters', $.parameters), field('body', $.block),
       ),
 
+    _identifier: ($) => identifierOr($, [...MODIFIERS, 'import', 'for', 'do']),
+
     _type: ($) => choice($._base_type, $.array_type),
 
-    _base_type: ($) => choice($.primitive_type, $.identifier),
+    _base_type: ($) => choice($.primitive_type, $._identifier),
 
     primitive_type: (_) => 'int',
 
@@ -43,28 +54,33 @@ export default grammar({
     empty_brackets: (_) => seq('[', ']'),
 
     _statement: ($) =>
-      choice($.empty_statement, $.expression_statement, $.if_statement, $.while_statement, $.return_statement, $.block),
+      choice(
+        $.empty_statement, $.expression_statement, $.if_statement, $.while_statement, $.return_statement, $.block,
+        $.foreign_statement, $.foreign_for, $.foreign_do,
+      ),
 
-    expression_statement: ($) => seq(choice($.assignment, $.call, $.print), ';'),
+    expression_statement: ($) => seq($._action, ';'),
 
-    assignment: ($) => seq(field('left', $._name), field('operator', '='), field('right', $._expression)),
+    _action: ($) => choice($.assignment, $.call, $.print, $.foreign_update),
+
+    assignment: ($) => seq(field('left', $._target), field('operator', '='), field('right', $._value)),
 
     // `null` cannot start a name, and `print` has no value. Rules say so more helpfully than a parser can.
-    _name: ($) => choice($.identifier, $.this, $.null, $.member_access, $.element_access),
+    _target: ($) => choice($._identifier, $.this, $.null, $.member_access, $.element_access),
 
-    member_access: ($) => seq(field('object', $._name), '.', field('name', $.identifier)),
+    _object: ($) => choice($._target, $.foreign_object),
 
-    element_access: ($) => seq(field('array', $._name), '[', field('index', $._expression), ']'),
+    member_access: ($) => seq(field('object', $._object), '.', field('name', $.identifier)),
 
-    call: ($) => seq(field('callee', $._name), field('arguments', $.arguments)),
+    element_access: ($) => seq(field('array', $._object), '[', field('index', $._expression), ']'),
+
+    call: ($) => seq(field('callee', $._target), field('arguments', $.arguments)),
 
     print: ($) => seq('print', field('arguments', $.arguments)),
 
-    _expression: ($) =>
-      choice(
-        $._name, $.call, $.print, $.integer, $.read_integer, $.parenthesized_expression,
-        $.new_object, $.new_array, $.unary_expression, $.binary_expression,
-      ),
+    _expression: ($) => choice($.call, $.print, ...idle($)),
+
+    _value: ($) => choice($._expression, $.foreign_assignment),
 
     read_integer: (_) => seq('read', '(', ')'),
 
@@ -82,6 +98,32 @@ export default grammar({
     identifier: (_) => /[A-Za-z_][A-Za-z0-9_]*/,
 
     integer: (_) => /[0-9]+/,
+
+    foreign_global: ($) => choice($.variable_declaration, $.function_declaration),
+
+    foreign_extends: ($) => seq('extends', field('base', $.identifier)),
+
+    foreign_brackets: ($) => repeat1(choice($.empty_brackets, alias($._sized_brackets, $.empty_brackets))),
+
+    _sized_brackets: ($) => seq('[', $.integer, ']'),
+
+    foreign_statement: ($) => seq(choice(...idle($)), ';'),
+
+    foreign_for: ($) =>
+      seq(
+        'for', '(', optional(choice($.assignment, $.foreign_counter)), ';', optional(field('condition', $._value)), ';',
+        optional(choice($._action, ...idle($))), ')', field('body', $._statement),
+      ),
+
+    foreign_assignment: ($) => seq(field('target', $._target), field('sign', '='), field('amount', $._value)),
+
+    foreign_step: ($) => foreignStep($._expression, 2),
+
+    foreign_object: ($) => choice($.call, $.new_object, $.parenthesized_expression),
+
+    foreign_string: (_) => /"([^"\\\r\n]|\\[^\r\n])*"/,
+
+    foreign_decimal: (_) => /[0-9]+\.[0-9]+/,
 
     ...rules,
   },

@@ -1,6 +1,6 @@
 /** Inger, the teaching language of the book Practical Compiler Construction. */
 
-import { binary, commaSeparated } from '../grammar-helpers.js';
+import { binary, commaSeparated, foreignStep, foreignUpdate, identifierOr } from '../grammar-helpers.js';
 
 const ESCAPE = /\\(['"\\abfnrtv]|B[01]{8}|o[0-7]{3}|x[0-9A-Fa-f]{2})/;
 
@@ -23,18 +23,20 @@ export default grammar({
     ],
   },
 
-  inline: ($) => [$._statement, $._expression],
+  inline: ($) => [$._item, $._statement, $._expression],
 
   rules: {
     // A header has no `module` line. A rule reports a source file that lacks one.
-    source_file: ($) => seq(optional($.module_line), repeat(choice($.directive, $.function, $.variables, $.extern))),
+    source_file: ($) => seq(optional($.module_line), repeat(choice($.directive, $._item, $.extern))),
 
     module_line: ($) => seq('module', field('name', $.identifier), ';'),
 
     // Any `#` line, so that a rule can say what is wrong with one.
     directive: (_) => /#[^\r\n]*/,
 
-    extern: ($) => seq('extern', choice($.function, $.variables)),
+    extern: ($) => seq('extern', $._item),
+
+    _item: ($) => choice($.function, $.variables, $.foreign_function),
 
     function: ($) =>
       seq(
@@ -69,7 +71,7 @@ export default grammar({
     _statement: ($) =>
       choice(
         $.block, ';', $.variables, $.expression_statement, $.if_statement, $.while_statement, $.do_statement,
-        $.switch_statement, $.break_statement, $.return_statement, $.label_statement, $.goto_statement,
+        $.switch_statement, $.break_statement, $.return_statement, $.label_statement, $.goto_statement, $.foreign_for,
       ),
 
     expression_statement: ($) => seq($._expression, ';'),
@@ -94,8 +96,8 @@ export default grammar({
 
     _expression: ($) =>
       choice(
-        $.identifier, $.integer, $.float, $.character, $.string, $.boolean, $.parenthesized_expression, $.assignment,
-        $.conditional, $.binary_expression, $.unary_expression, $.call, $.element_access,
+        identifierOr($, ['for']), $.integer, $.float, $.character, $.string, $.boolean, $.parenthesized_expression, $.assignment,
+        $.conditional, $.binary_expression, $.unary_expression, $.call, $.element_access, $.foreign_step, $.foreign_update,
       ),
 
     parenthesized_expression: ($) => seq('(', $._expression, ')'),
@@ -118,6 +120,27 @@ export default grammar({
     arguments: ($) => seq('(', optional(commaSeparated($._expression)), ')'),
 
     element_access: ($) => prec(13, seq($._expression, '[', $._expression, ']')),
+
+    // A heading as C writes it.
+    foreign_function: ($) =>
+      seq(
+        optional('start'), choice(field('type', $.primitive_type), 'void'), repeat($.pointer), field('name', $.identifier),
+        field('parameters', alias($._foreign_parameters, $.parameters)), choice(';', field('body', $.block)),
+      ),
+
+    _foreign_parameters: ($) => seq('(', optional(choice('void', commaSeparated(alias($._one_parameter, $.parameter_group)))), ')'),
+
+    _one_parameter: ($) => seq(field('type', $.primitive_type), alias($._parameter, $.declarator)),
+
+    foreign_for: ($) =>
+      seq(
+        'for', '(', choice($.variables, seq(optional($._expression), ';')), optional($._expression), ';', optional($._expression), ')',
+        $._statement,
+      ),
+
+    foreign_step: ($) => foreignStep($._expression, 10),
+
+    foreign_update: ($) => foreignUpdate($._expression, $._expression),
 
     identifier: (_) => /[A-Za-z_][A-Za-z0-9_]*/,
 

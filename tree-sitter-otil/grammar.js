@@ -13,6 +13,8 @@ const keyword = (word) => alias(anyCase(word), word);
 
 const names = ($) => commaSeparated(field('name', $.identifier));
 
+const arrow = ($) => choice('<-', $.foreign_arrow);
+
 const forward = () => seq(keyword('FORWARD'), ';');
 
 const end = () => optional(choice('.', ';'));
@@ -52,9 +54,9 @@ export default grammar({
 
     _declaration: ($) => choice($._data, $.routine),
 
-    constant: ($) => seq(keyword('CONST'), field('name', $.identifier), ':', field('type', $._type), '<-', field('value', $._expression), ';'),
+    constant: ($) => seq(keyword('CONST'), field('name', $.identifier), ':', field('type', $._type), arrow($), field('value', $._expression), ';'),
 
-    variables: ($) => seq(keyword('VAR'), names($), ':', field('type', $._type), optional(seq('<-', field('value', $._expression))), ';'),
+    variables: ($) => seq(keyword('VAR'), names($), ':', field('type', $._type), optional(seq(arrow($), field('value', $._expression))), ';'),
 
     type_declaration: ($) =>
       seq(keyword('TYPE'), field('name', $.identifier), '=', field('type', choice($.enumeration, $.record, $._type)), ';'),
@@ -88,9 +90,10 @@ export default grammar({
     // A declaration among the statements is also left to a rule.
     block: ($) => seq(keyword('BEGIN'), repeat(choice(seq(optional($._statement), ';'), $._declaration)), optional($._statement), keyword('END')),
 
-    _statement: ($) => choice($.assignment, alias($.call, $.call_statement), $.if_statement, $.while_statement, $.return_statement, $.block),
+    _statement: ($) =>
+      choice($.assignment, alias($.call, $.call_statement), $.if_statement, $.while_statement, $.return_statement, $.block, $.foreign_call),
 
-    assignment: ($) => seq(field('left', $._designator), '<-', field('right', $._expression)),
+    assignment: ($) => seq(field('left', $._designator), arrow($), field('right', $._expression)),
 
     if_statement: ($) => prec.right(seq(keyword('IF'), $._expression, keyword('THEN'), $._statement, optional(seq(keyword('ELSE'), $._statement)))),
 
@@ -123,6 +126,11 @@ export default grammar({
         ['+', '-', keyword('OR')],
         ['*', '/', keyword('DIV'), keyword('MOD'), keyword('AND')],
       ]),
+
+    // These are Pascal's habits. They are accepted so that rules can name them.
+    foreign_arrow: (_) => choice(':=', '='),
+
+    foreign_call: ($) => field('callee', $._name),
 
     identifier: (_) => /[A-Za-z_][A-Za-z0-9_]*(-[A-Za-z0-9_]+)*/,
 

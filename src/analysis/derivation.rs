@@ -2,15 +2,18 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Words;
-use crate::datalog::program::{Aggregate, Atom, Column, ColumnType, Fold, Premise, RelationId, Term};
+use crate::datalog::program::{Aggregate, Atom, Column, ColumnType, Fold, Premise, RelationId, Term, Voice};
 use crate::datalog::{Inference, Prover, Tuple, Value};
-use crate::facts::relations::MEMBER;
+use crate::facts::relations::{DECLARES, MEMBER, USES};
 
 /// How many member lookups an abridged proof goes into.
 const MAX_MEMBERS: usize = 16;
+
+/// How many of a proof's tuples about one scope are tried as the reason for a search in it.
+const MAX_ASKERS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub enum Justification {
@@ -58,6 +61,7 @@ impl Line {
         let mut root = root.cloned().map(Rc::new);
         let mut lines = Vec::new();
         let mut shown = FxHashSet::default();
+        let askers = Askers::of(prover, tuple, root.as_deref(), members_left);
         let mut pending = vec![(0, Pending::Tuple(tuple, None))];
         while let Some((depth, next)) = pending.pop() {
             let (tuple, won) = match next {
@@ -67,7 +71,7 @@ impl Line {
                     continue;
                 }
             };
-            let justification = match root.take().or_else(|| prover.step(tuple)) {
+            let justification = match root.take().or_else(|| askers.step(prover, tuple)) {
                 None => Justification::Fact,
                 Some(inference) if shown.contains(&tuple) => Justification::Repeated(inference),
                 Some(inference) if Some(tuple.relation) == member && members_left == 0 => {
@@ -85,6 +89,30 @@ impl Line {
         lines
     }
 
+    /// The lines of a proof that are worth reading: its conclusion, the rules that are not bookkeeping, and where names
+    /// are written.
+    pub fn folded(prover: &Prover, lines: &[Line]) -> Vec<Line> {
+        let written = [DECLARES.name, USES.name].map(|name| prover.program.relation_named(name));
+        let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
+        // The depths of the kept lines that are around this one.
+        let mut open: Vec<usize> = Vec::new();
+        for line in lines {
+            while open.pop_if(|depth| *depth >= line.depth).is_some() {}
+            let is_told = match &line.justification {
+                Justification::Rule(inference) | Justification::Elided(inference) => {
+                    prover.program[inference.rule].voice == Voice::Told
+                }
+                Justification::Fact => written.contains(&Some(line.relation)) && seen.insert((line.relation, &line.values)),
+                _ => false,
+            };
+            if is_told || line.depth == 0 {
+                kept.push(Line { depth: open.len(), won: None, ..line.clone() });
+                open.push(line.depth);
+            }
+        }
+        kept
+    }
+
     /// One step of a proof, and the line and tuple of each of its premises.
     pub fn with_premises(prover: &Prover, tuple: Tuple) -> (Line, Vec<(Line, Option<Tuple>)>) {
         let line = |pending: Pending| match pending {
@@ -96,7 +124,9 @@ impl Line {
                 Some(tuple),
             ),
         };
-        let premises = prover.step(tuple).map(|inference| premises(prover, &inference).map(line).collect());
+        // Many proofs share the step, so it cannot say which of them asked for an answer.
+        let step = prover.step(tuple).filter(|inference| !is_demand(prover, inference));
+        let premises = step.map(|inference| premises(prover, &inference).map(line).collect());
         (line(Pending::Tuple(tuple, None)).0, premises.unwrap_or_default())
     }
 
@@ -123,6 +153,50 @@ impl Line {
             }
             _ => None,
         }
+    }
+}
+
+fn is_demand(prover: &Prover, inference: &Inference) -> bool {
+    prover.program[inference.rule].voice == Voice::Demand
+}
+
+/// The tuples of one proof, down to its steps of demand. Uses share their searches, so any of them would do to show that
+/// an answer was asked for. These let a proof cite the use that it is about.
+struct Askers(FxHashMap<Value, Vec<Tuple>>);
+
+impl Askers {
+    fn of(prover: &Prover, conclusion: Tuple, root: Option<&Inference>, mut members_left: usize) -> Self {
+        let member = prover.program.relation_named(MEMBER.name);
+        let (mut by_value, mut seen) = (FxHashMap::<Value, Vec<Tuple>>::default(), FxHashSet::default());
+        let mut pending = root.map_or(vec![conclusion], |root| root.supports.iter().rev().flatten().copied().collect());
+        while let Some(tuple) = pending.pop() {
+            let Some(inference) = prover.step(tuple).filter(|_| seen.insert(tuple)) else { continue };
+            for (&value, column) in prover.values(tuple).iter().zip(&prover.program[tuple.relation].columns) {
+                if column.column_type.is_node() {
+                    by_value.entry(value).or_default().push(tuple);
+                }
+            }
+            let is_member = Some(tuple.relation) == member;
+            if !is_demand(prover, &inference) && (!is_member || members_left > 0) {
+                members_left -= usize::from(is_member);
+                pending.extend(inference.supports.iter().rev().flatten());
+            }
+        }
+        Self(by_value)
+    }
+
+    fn step(&self, prover: &Prover, tuple: Tuple) -> Option<Rc<Inference>> {
+        let shared = prover.step(tuple)?;
+        if !is_demand(prover, &shared) {
+            return Some(shared);
+        }
+        let nearby = prover.values(tuple).first().and_then(|value| self.0.get(value));
+        for &premise in nearby.into_iter().flatten().take(MAX_ASKERS) {
+            if let Some(own) = prover.step_from(tuple, premise) {
+                return Some(Rc::new(own));
+            }
+        }
+        Some(shared)
     }
 }
 

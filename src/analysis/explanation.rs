@@ -1,30 +1,19 @@
 //! Why a use means what it does: its proof, the scopes searched, and the declarations that came close.
 
-use super::spelling::{self, distance};
-use super::{Analysis, Binding, Diagnostic, Goals, Posed, Told, counted};
+use super::{Analysis, Binding, Diagnostic, Goals, NearMisses, Posed, Told, counted, spelling};
+use crate::datalog::program::Voice;
 use crate::datalog::{Prover, Tuple};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Handle, Id, Name, Scope, Use};
 
 /// What [`spelling::resemblances`] reads.
-const SPELLINGS: [&str; 3] = [MISSING.name, ASKS.name, BOUND.name];
+const SPELLINGS: [&str; 4] = [MISSING.name, ASKS.name, BOUND.name, KEYWORD.name];
 
 /// How many missing names of one batch get a spelling suggestion. Each is compared with every declared name.
 const MAX_SUGGESTIONS: usize = 100;
 
 /// How many pairs of names in one batch, of those that pass the quick tests, are compared letter by letter.
 const MAX_COMPARISONS: usize = 200_000;
-
-/// How many near misses are worded for one use.
-const MAX_REJECTED: usize = 20;
-
-pub struct NearMisses {
-    pub id: Use,
-    /// Each with the reason that it does not apply, nearest first.
-    pub rejected: Vec<(Decl, String)>,
-    /// Offered only when nothing has the very name.
-    pub suggestion: Option<Decl>,
-}
 
 pub struct Explanation<'a> {
     pub binding: Binding<'a>,
@@ -126,7 +115,7 @@ impl<'a> Explainer<'a> {
                 let places: Vec<String> = binding.candidates.iter().map(|&decl| words.node(decl, "")).collect();
                 format!("ambiguous: the rules give it {}", places.join(" and "))
             }
-            None if binding.status == Binding::MISSING => "not declared here".to_string(),
+            None if binding.status == Binding::MISSING => "missing: nothing that it can mean is in view".to_string(),
             None => {
                 let excuse = self
                     .analysis
@@ -158,9 +147,11 @@ impl<'a> Explainer<'a> {
             searched.iter().flat_map(move |searched| prover.matching(relation, &[Some(id.0), Some(second(searched))]))
         });
         let conclusions: Vec<Tuple> = in_vain.chain(conclusion).chain(self.sequels(&binding)).collect();
+        let mut steps = words.story(prover, conclusions.into_iter(), |_| true);
+        steps.extend(self.surprises(id).into_iter().filter(|told| analysis.program()[told.rule].voice == Voice::Told));
         Explanation {
             headline: format!("{} is {}", words.node(id, ""), self.meaning(&binding)),
-            steps: words.story(prover, conclusions.into_iter(), |_| true),
+            steps,
             searched: searched.iter().map(second).map(Scope).collect(),
             near_misses: self.near_misses(id),
             binding,
@@ -168,24 +159,12 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// The use must be among those that the analysis is [`Analysis::about`].
-    pub fn near_misses(&self, id: Use) -> NearMisses {
-        let (analysis, prover) = (self.analysis, &self.prover);
-        let decl = |tuple: &Tuple| Decl(prover.values(*tuple)[1]);
-        let mut rejected = self.tuples(REJECTED, id);
-        rejected.sort_by_key(|tuple| (decl(tuple).0.abs_diff(id.0), decl(tuple)));
-        let reason =
-            |tuple: &Tuple| Some((decl(tuple), analysis.words(id).sentence(&prover.inferences(*tuple).last()?)));
-        let closeness = |&decl: &Decl| (distance(analysis.name(id), analysis.name(decl)), decl.0.abs_diff(id.0), decl);
-        NearMisses {
-            id,
-            rejected: rejected.iter().take(MAX_REJECTED).filter_map(reason).collect(),
-            suggestion: analysis
-                .rows_of(SUGGESTS, id)
-                .map(|(_, decl)| decl)
-                .filter(|_| rejected.is_empty())
-                .min_by_key(closeness),
-        }
+    /// What may surprise a reader about a use, if that has been derived for it.
+    pub fn surprises(&self, id: Use) -> Vec<Told> {
+        let steps = self.tuples(SURPRISES, id).into_iter().filter_map(|tuple| self.prover.inferences(tuple).next());
+        let mut told: Vec<Told> = steps.map(|inference| self.analysis.words(id).told(&inference)).collect();
+        told.sort_by_key(|told| told.rule.0);
+        told
     }
 
     /// A headline for a declaration, and the story of where it is bound and what it hides or repeats.

@@ -4,6 +4,9 @@ use crate::datalog::program::{Program, RelationId};
 use crate::facts::relations::*;
 use crate::rules::RuleSet;
 
+/// These are the same for every batch of uses, and are better derived once.
+const BEHIND_NEAR_MISSES: [&str; 2] = [ADVISES.name, "numbered_namesake"];
+
 #[derive(Clone, Debug)]
 pub enum Goals {
     Relations(Vec<String>),
@@ -30,12 +33,12 @@ impl Goals {
 
     /// All that an explanation reads, apart from what is derived for its own uses.
     pub fn explanations() -> Self {
-        Self::answers().and(&[SHADOWS.name, DUPLICATE.name, BINDS.name])
+        Self::answers().and(&[SHADOWS.name, DUPLICATE.name, BINDS.name]).and(&BEHIND_NEAR_MISSES)
     }
 
     /// What is derived for the uses being explained.
     pub(super) fn searches() -> Self {
-        Self::of(&[SEARCHED.name, IN_VAIN.name, REJECTED.name, SUGGESTS.name])
+        Self::of(&[SEARCHED.name, IN_VAIN.name, REJECTED.name, SUGGESTS.name, SUGGESTS_KEYWORD.name, SURPRISES.name])
     }
 
     /// All that symbol tables and editors read.

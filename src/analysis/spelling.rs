@@ -1,4 +1,4 @@
-//! Which declared names a missing name may be a misspelling of.
+//! Which declared names and keywords a missing name may be a misspelling of.
 
 use rustc_hash::FxHashSet;
 
@@ -29,6 +29,7 @@ pub fn resemblances(
         return (Vec::new(), true);
     }
     let mut declared: Vec<Name> = analysis.rows(BOUND).map(|(_, _, name)| name).collect();
+    declared.extend(analysis.rows(KEYWORD).map(|(_, word)| word));
     declared.sort_unstable();
     declared.dedup();
     let spelling = |name: Name| (name, analysis.text(name), letters(analysis.text(name)));

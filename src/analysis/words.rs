@@ -62,7 +62,16 @@ impl Words<'_> {
                 None => format!("<{}>", slots[*index].name),
             },
         };
-        template.pieces.iter().map(word).collect()
+        let mut words: Vec<String> = template.pieces.iter().map(word).collect();
+        // "`null` is `null`" says nothing.
+        for (position, piece) in template.pieces.iter().enumerate() {
+            if matches!(piece, Piece::Slot { form, .. } if form == "subject")
+                && words[position + 1..].contains(&words[position])
+            {
+                words[position] = "it".into();
+            }
+        }
+        words.concat()
     }
 
     pub fn value(self, value: Value, column_type: ColumnType, form: &str) -> String {
@@ -71,6 +80,7 @@ impl Words<'_> {
             (ColumnType::Number, noun) => counted(value as usize, noun),
             (ColumnType::Kind, "") => self.analysis.noun(Kind(value)).to_string(),
             (ColumnType::Kind, "a") => with_article(self.analysis.noun(Kind(value))),
+            (_, "text") if column_type.is_text() => printable(self.analysis.text(Name(value))).into_owned(),
             _ if column_type.is_text() => format!("`{}`", printable(self.analysis.text(Name(value)))),
             _ if value == NOWHERE => "nothing".to_string(),
             (ColumnType::Expr, "") => self.node_as(Node(value), column_type, "whole"),
@@ -99,7 +109,9 @@ impl Words<'_> {
             ("where", _) => self.relative_place(node, site),
             ("kind", _) => noun.to_string(),
             ("a", _) => with_article(noun),
-            ("whole", _) => source(site.extent),
+            ("whole" | "subject", _) => source(site.extent),
+            ("text", ColumnType::Decl) => printable(text).into_owned(),
+            ("text", _) => source(site.extent).trim_matches('`').to_string(),
             ("operator", _) => source(site.span),
             ("name", _) | (_, ColumnType::Use) if site.name.is_some() => name(),
             ("name", _) if is_plain => source(site.extent),

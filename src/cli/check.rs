@@ -13,12 +13,12 @@ use super::{Outcome, Verdict};
 use crate::analysis::{Diagnostic, Explainer, Goals, Severity};
 use crate::facts::Use;
 use crate::output::diagnostics::{self, Draft};
+use crate::output::proof::Extent;
 use crate::output::summary::{self, Summary, View};
 use crate::output::{Style, json, sarif};
 use crate::project::inputs::Unread;
 
-/// How many of a program's missing names get near misses and suggestions. `--explain` gives the rest.
-const MAX_HINTED: usize = 100;
+/// How many near misses are drawn for one error.
 const NEAR_MISSES: usize = 3;
 
 #[derive(Args)]
@@ -31,15 +31,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE[:LINE[:COLUMN]]", conflicts_with_all = ["paths", "summary"], num_args = 0..=1, default_missing_value = "")]
     pub explain: Option<String>,
 
-    /// Add each whole derivation to explanations, and to diagnostics in JSON
-    #[arg(long)]
-    pub proof: bool,
+    /// Add the derivation to explanations, and to diagnostics in JSON, where it is always full
+    #[arg(long, value_enum, value_name = "EXTENT", num_args = 0..=1, require_equals = true, default_missing_value = "folded")]
+    pub proof: Option<Extent>,
 
     /// How to print diagnostics and explanations
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
 
-    /// Print one row for each file: its language, verdict and counts
+    /// Print one row for each file: its language, verdict, counts and first error
     #[arg(long)]
     pub summary: bool,
 }
@@ -110,7 +110,7 @@ pub fn piece(program: &Program, diagnostic: &Diagnostic, text: String) -> Piece 
 fn for_machines(explainer: &Explainer, diagnostic: &Diagnostic, arguments: &Arguments) -> String {
     match arguments.format {
         Format::Sarif => sarif::result(explainer.analysis, diagnostic),
-        Format::Json if arguments.proof => json::diagnostic_with_proof(explainer, diagnostic),
+        Format::Json if arguments.proof.is_some() => json::diagnostic_with_proof(explainer, diagnostic),
         Format::Json => json::line(&json::Diagnostic::of(diagnostic)),
         _ => diagnostics::short(diagnostic),
     }
@@ -132,13 +132,11 @@ fn human(program: &Program, diagnostics: &[Diagnostic], style: Style) -> Result<
             None => shown.push((diagnostic, failed, 0)),
         }
     }
-    let hinted: Vec<Use> = shown.iter().filter_map(|(_, failed, _)| *failed).take(MAX_HINTED).collect();
-    let about = (!hinted.is_empty()).then(|| analysis.about(&hinted)).transpose()?;
-    let explainer = about.as_ref().map(|about| about.explainer());
+    let misses = analysis.near_misses_in(shown.iter().map(|(diagnostic, ..)| *diagnostic))?;
     let render = |(diagnostic, failed, others): (&Diagnostic, Option<Use>, usize)| {
         let mut draft = Draft::of(diagnostic);
-        if let Some((explainer, id)) = explainer.as_ref().zip(failed.filter(|id| hinted.contains(id))) {
-            draft.add_near_misses(analysis, &explainer.near_misses(id), NEAR_MISSES);
+        if let Some(misses) = failed.and_then(|id| misses.get(&id)) {
+            draft.add_near_misses(analysis, misses, NEAR_MISSES);
         }
         draft.add_other_uses(others);
         piece(program, diagnostic, draft.render(analysis, style) + "\n")

@@ -9,8 +9,8 @@ use super::arguments::Options;
 use super::console::Console;
 use super::session::{Program, Session};
 use super::{Outcome, check};
-use crate::analysis::{Diagnostic, Goals};
-use crate::facts::LEXER;
+use crate::analysis::{Analysis, Diagnostic, Explainer, Goals, Phase};
+use crate::output::say;
 
 /// Checks a program in CPTR 415's Decaf. A correct program prints nothing.
 #[derive(Parser)]
@@ -36,19 +36,36 @@ fn run(path: PathBuf, console: &mut Console) -> Outcome {
     }
     let session =
         Session::open(&[path], &Options { lang: Some("decaf".into()), ..Options::default() })?.showing_diagnostics();
-    let work = |program: Program| Ok(program.analysis.diagnostics());
-    session.each_program(&Goals::diagnostics(), console, work, |diagnostics, console| {
-        console.record(check::verdict(&diagnostics));
-        let mut ordered: Vec<&Diagnostic> = diagnostics.iter().collect();
-        ordered.sort_by_key(|diagnostic| (diagnostic.rule != LEXER, diagnostic.code != Diagnostic::SYNTAX));
-        for diagnostic in ordered {
-            let phase = match () {
-                _ if diagnostic.rule == LEXER => "lexical error: ",
-                _ if diagnostic.code == Diagnostic::SYNTAX => "syntax error: ",
-                _ => "",
-            };
-            console.print(&format!("line {}: {phase}{}\n", diagnostic.place.line, diagnostic.message))?;
-        }
-        Ok(())
+    let work = |program: Program| {
+        let mut diagnostics = program.analysis.diagnostics();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.phase);
+        Ok((check::verdict(&diagnostics), lines(&program.analysis, &diagnostics)?))
+    };
+    session.each_program(&Goals::diagnostics(), console, work, |(verdict, lines), console| {
+        console.record(verdict);
+        Ok(console.print(&lines)?)
     })
+}
+
+/// A line for each, with all of its help.
+fn lines(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, String> {
+    let misses = analysis.near_misses_in(diagnostics.iter())?;
+    let mut text = String::new();
+    for diagnostic in diagnostics {
+        let phase = match diagnostic.phase {
+            Phase::Lexical => "lexical error: ",
+            Phase::Syntax => "syntax error: ",
+            Phase::Semantic => "",
+        };
+        let mut parts = vec![diagnostic.message.clone()];
+        parts.extend(diagnostic.help.iter().cloned());
+        // An error that has a label on a declaration has already said what was found.
+        if let Some(misses) = Explainer::failed_use(analysis, diagnostic).and_then(|id| misses.get(&id))
+            && misses.rejected.iter().all(|&(decl, _)| diagnostic.labels.iter().all(|label| label.place != analysis.place(decl)))
+        {
+            parts.extend(misses.in_words(analysis));
+        }
+        say!(text, "line {}: {phase}{}", diagnostic.place.line, parts.join("; "));
+    }
+    Ok(text)
 }

@@ -1,5 +1,6 @@
 //! `resolve --explain FILE[:LINE[:COLUMN]]`
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -14,6 +15,8 @@ use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
 use crate::facts::{Decl, Node, Use};
 use crate::output::explanation::Narrator;
+use crate::output::listing::Listing;
+use crate::output::proof::Extent;
 use crate::output::{json, say};
 
 /// Near misses are derived for this many uses at a time, which bounds the memory that they take.
@@ -77,25 +80,25 @@ pub fn run(target: &str, arguments: &check::Arguments, options: &Options, consol
     let session = Session::open(&paths, options)?;
     let session = if position.line.is_none() { session.showing_diagnostics() } else { session };
     let Some(program) = session.only_program(&Goals::explanations(), console)? else { return Ok(Verdict::Incomplete) };
-    print(&program.analysis, position, arguments.format == Format::Json, arguments.proof, console)?;
+    print(&program.analysis, position, Look { format: arguments.format, proofs: arguments.proof }, console)?;
     session.release(program);
     Ok(console.verdict)
 }
 
-pub fn print(
-    analysis: &Analysis,
-    position: Position,
-    as_json: bool,
-    shows_proofs: bool,
-    console: &mut Console,
-) -> Outcome<()> {
+#[derive(Clone, Copy, Default)]
+pub struct Look {
+    format: Format,
+    proofs: Option<Extent>,
+}
+
+pub fn print(analysis: &Analysis, position: Position, look: Look, console: &mut Console) -> Outcome<()> {
     let diagnostics = analysis.diagnostics();
     console.record(check::verdict(&diagnostics));
     let subjects = choose(analysis, &diagnostics, position).map_err(|reason| position.fault(analysis, &reason))?;
-    if as_json {
+    if look.format == Format::Json {
         print_json(analysis, &subjects, position, console)
     } else {
-        print_for_people(analysis, &subjects, position, shows_proofs, console)
+        print_for_people(analysis, &subjects, position, look, console)
     }
 }
 
@@ -166,51 +169,67 @@ fn choose<'a>(
     })
 }
 
+/// The counts, and then the source with its notes, or a row for each use.
+fn print_whole_file(analysis: &Analysis, subjects: &Subjects, look: Look, console: &mut Console) -> Outcome<()> {
+    let (style, source) = (console.style, analysis.facts.files.first().map(|file| &*file.source));
+    let count = |severity| subjects.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+    let mut text = style.bold(source.map_or("the facts", |source| &source.name));
+    text += &format!(": {} of names, {}", counted(subjects.uses.len(), "use"), counted(count(Severity::Error), "error"));
+    if count(Severity::Warning) > 0 {
+        text += &format!(", {}", counted(count(Severity::Warning), "warning"));
+    }
+    if let Some(source) = source
+        && look.format == Format::Human
+        && look.proofs.is_none()
+    {
+        let mut surprised = analysis.clone();
+        surprised.derive(&Goals::of(&[SURPRISES.name]))?;
+        let explainer = surprised.explainer();
+        let mut listing = Listing::new(&explainer, source, &subjects.diagnostics, style);
+        say!(text, "; beside a line, → gives the place of each name's declaration\n");
+        for line in 1..=source.line_count() {
+            listing.write_line(&mut text, line);
+            console.print(&std::mem::take(&mut text))?;
+        }
+        return Ok(console.print(&text)?);
+    }
+    say!(text, "{}", if subjects.uses.is_empty() { "" } else { "\n" });
+    let errors: HashMap<Node, &Diagnostic> =
+        subjects.diagnostics.iter().filter_map(|&diagnostic| Some((diagnostic.node()?, diagnostic))).collect();
+    let width = subjects.uses.iter().map(|&id| analysis.name(id).chars().count()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
+    let narrator = Narrator { explainer: analysis.explainer(), style, proofs: look.proofs };
+    for &id in &subjects.uses {
+        narrator.use_in_brief(&mut text, id, errors.get(&id.into()).copied(), width);
+        console.print(&std::mem::take(&mut text))?;
+    }
+    Ok(console.print(&text)?)
+}
+
 fn print_for_people(
     analysis: &Analysis,
     subjects: &Subjects,
     position: Position,
-    shows_proofs: bool,
+    look: Look,
     console: &mut Console,
 ) -> Outcome<()> {
-    let style = console.style;
-    let narrator = Narrator { explainer: analysis.explainer(), style, shows_proofs };
-    let mut gap = "";
+    let (style, proofs) = (console.style, look.proofs);
+    let narrator = Narrator { explainer: analysis.explainer(), style, proofs };
+    let mut gap = if position.line.is_none() { "\n" } else { "" };
     let mut paragraph = |text: String, console: &mut Console| {
         console.print(std::mem::replace(&mut gap, "\n")).and_then(|()| console.print(&text))
     };
     if position.line.is_none() {
-        let width =
-            subjects.uses.iter().map(|&id| analysis.name(id).chars().count()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
-        let count = |severity| subjects.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-        let name = analysis.facts.files.first().map_or("the facts", |file| &file.source.name);
-        let warnings = Some(count(Severity::Warning))
-            .filter(|&count| count > 0)
-            .map(|count| format!(", {}", counted(count, "warning")));
-        let counts = format!(
-            "{} of names, {}{}",
-            counted(subjects.uses.len(), "use"),
-            counted(count(Severity::Error), "error"),
-            warnings.unwrap_or_default()
-        );
-        let mut text = String::new();
-        say!(text, "{}: {counts}{}", style.bold(name), if subjects.uses.is_empty() { "" } else { "\n" });
-        paragraph(std::mem::take(&mut text), console)?;
-        for &id in &subjects.uses {
-            text.clear();
-            narrator.use_in_brief(&mut text, id, width);
-            console.print(&text)?;
-        }
+        print_whole_file(analysis, subjects, look, console)?;
     } else {
         // A name with an error of its own is explained by that error.
         let failed: Vec<Node> = subjects.diagnostics.iter().filter_map(|diagnostic| diagnostic.node()).collect();
         for &decl in subjects.declarations.iter().filter(|&&decl| !failed.contains(&decl.into())) {
             paragraph(narrator.declaration_in_full(decl), console)?;
         }
-        let is_missing = |id: Use| analysis.rows_of(MISSING, id).next().is_some() && failed.contains(&id.into());
+        let is_missing = |id: Use| analysis.binding(id).meaning.is_none() && failed.contains(&id.into());
         for uses in subjects.uses.chunks(BATCH) {
             let about = analysis.about(uses)?;
-            let narrator = Narrator { explainer: about.explainer(), style, shows_proofs };
+            let narrator = Narrator { explainer: about.explainer(), style, proofs };
             uses.iter()
                 .filter(|&&id| !is_missing(id))
                 .try_for_each(|&id| paragraph(narrator.use_in_full(id), console))?;
@@ -221,7 +240,7 @@ fn print_for_people(
             diagnostics.iter().filter_map(|diagnostic| Explainer::failed_use(analysis, diagnostic)).collect();
         failed.dedup();
         let about = analysis.about(&failed)?;
-        let narrator = Narrator { explainer: about.explainer(), style, shows_proofs };
+        let narrator = Narrator { explainer: about.explainer(), style, proofs };
         diagnostics.iter().try_for_each(|diagnostic| paragraph(narrator.diagnostic_in_full(diagnostic), console))?;
     }
     Ok(())

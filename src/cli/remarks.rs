@@ -1,7 +1,6 @@
 //! What a run says beside its results, so that silence means that everything was read and is right.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::Verdict;
 use super::console::{self, Console};
@@ -18,8 +17,15 @@ use crate::source::Place;
 pub struct Remarks {
     pub unread: Vec<Unread>,
     /// The files whose dialect was guessed, by its title.
-    guessed: BTreeMap<&'static str, Vec<String>>,
+    guessed: BTreeMap<&'static str, Guesses>,
     told: Printed,
+}
+
+#[derive(Default)]
+pub struct Guesses {
+    pub count: usize,
+    /// Those that have errors, or are not in the usual dialect.
+    pub worth_telling: Vec<String>,
 }
 
 impl Remarks {
@@ -32,9 +38,8 @@ impl Remarks {
         self.unread.push(unread);
     }
 
-    pub fn add_guess(&mut self, language: &'static Language, path: &Path) {
-        let title = language.manifest.title.as_deref().unwrap_or(language.name());
-        self.guessed.entry(title).or_default().push(path.display().to_string());
+    pub fn guesses_of(&mut self, language: &'static Language) -> &mut Guesses {
+        self.guessed.entry(language.manifest.title.as_deref().unwrap_or(language.name())).or_default()
     }
 
     /// Several programs may have the same thing to say.
@@ -47,8 +52,15 @@ impl Remarks {
     }
 
     pub fn conclude(&self, console: &mut Console) {
-        for (title, paths) in &self.guessed {
-            console.note(&format!("note: read as {title} (--lang chooses the dialect): {}", paths.join(", ")));
+        for (title, Guesses { worth_telling: paths, .. }) in &self.guessed {
+            if !paths.is_empty() {
+                console.note(&format!("note: read as {title} (--lang chooses the dialect): {}", paths.join(", ")));
+            }
+        }
+        if self.guessed.len() > 1 {
+            let counts: Vec<String> = self.guessed.iter().map(|(title, guesses)| format!("{} as {title}", guesses.count)).collect();
+            let advice = "If they are for one course, give --lang, so that all are held to its rules";
+            console.note(&format!("note: these files mix dialects, and were read {}. {advice}", counts.join(" and ")));
         }
         console.notes(&Unread::notes(&self.unread));
     }
@@ -64,7 +76,7 @@ pub fn on_programs(programs: &[&Program]) -> Vec<String> {
 
 /// A line for each file that has syntax errors.
 pub fn on_syntax_errors(analysis: &Analysis) -> Vec<String> {
-    let mut errors = analysis.syntax_errors();
+    let mut errors = analysis.errors_of_syntax();
     errors.sort_by(|a, b| a.place.cmp(&b.place));
     let mut notes = Vec::new();
     for of_file in errors.chunk_by(|a, b| a.place.file == b.place.file) {

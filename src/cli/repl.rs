@@ -214,7 +214,7 @@ impl Repl {
     fn explain(&self, target: &str, console: &mut Console) -> Outcome<()> {
         let (program, _) = self.program_in(target)?;
         let analysis = program.analysis.under(program.analysis.rules.clone(), &Goals::explanations())?;
-        explain::print(&analysis, explain::split_target(&format!(":{target}")).1, false, false, console)
+        explain::print(&analysis, explain::split_target(&format!(":{target}")).1, explain::Look::default(), console)
     }
 
     fn show_rules(&self, name: &str, console: &mut Console) -> Outcome<()> {

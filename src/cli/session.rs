@@ -9,6 +9,7 @@ use super::console::Console;
 use super::facts::{Loaded, Tables};
 use super::remarks::{self, Remarks};
 use crate::analysis::Goals;
+use crate::language::Language;
 pub use crate::project::Program;
 use crate::project::disk::{self, Disk};
 use crate::project::inputs::{Inputs, Reason, Unread};
@@ -108,7 +109,8 @@ impl Session {
         }
         let work = |program: Program| {
             let notes = if self.shows_diagnostics { Vec::new() } else { remarks::on_syntax_errors(&program.analysis) };
-            Ok((program.analysis.rules.language, notes, work(program)?))
+            let has_errors = program.analysis.has_errors() || !notes.is_empty();
+            Ok((program.analysis.rules.language, has_errors, notes, work(program)?))
         };
         let is_language_given = project.config.chosen.is_some() || self.stored.is_some();
         let (mut finished, mut has_tried) = (0, false);
@@ -116,15 +118,19 @@ impl Session {
             finished += 1;
             console.show_progress(finished, project.program_count());
             has_tried |= !matches!(outcome, Err(Reason::Unsupported(_)));
-            let (language, notes, done) = match outcome {
+            let (language, has_errors, notes, done) = match outcome {
                 Ok(result) => result,
                 Err(reason) => {
                     remarks.add_unread(Unread { path: path.to_path_buf(), reason }, console);
                     return Ok(());
                 }
             };
-            if !is_language_given && let Some(guessed) = language.filter(|language| language.is_guessed_for(path)) {
-                remarks.add_guess(guessed, path);
+            if !is_language_given && let Some((language, usual)) = language.zip(Language::default_dialect(path)) {
+                let guesses = remarks.guesses_of(language);
+                guesses.count += 1;
+                if has_errors || language.name() != usual.name() {
+                    guesses.worth_telling.push(path.display().to_string());
+                }
             }
             remarks.tell_once(&notes, console);
             consume(done, console)

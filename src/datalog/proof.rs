@@ -123,29 +123,52 @@ impl<'a> Prover<'a> {
             if join::is_hopeless(rule, &windows) {
                 return None;
             }
-            let mut best: Option<Inference> = None;
-            let operations = self.plan(id, bound);
-            let _ =
-                Join::new(self.database, &mut self.registers.borrow_mut(), &windows).run(&operations, &mut |join| {
-                    let variables = &join.registers[..rule.variables.len()];
-                    if best.as_ref().is_none_or(|best| *variables < *best.variables) {
-                        let support = |(premise, &row): (&Premise, &u32)| match premise {
-                            Premise::Holds(atom) => Some(Tuple { relation: atom.relation, row }),
-                            Premise::Aggregate(Aggregate { aggregator, atom, .. }) if aggregator.fold.picks_a_row() => {
-                                Some(Tuple { relation: atom.relation, row })
-                            }
-                            _ => None,
-                        };
-                        best = Some(Inference {
-                            rule: id,
-                            variables: variables.to_vec(),
-                            supports: rule.body.iter().zip(&join.rows).map(support).collect(),
-                        });
-                    }
-                    ControlFlow::Continue(())
-                });
-            best
+            self.first_instance(id, bound, &windows)
         })
+    }
+
+    /// An instance of a rule that gives a tuple from this premise, if there is one. The premise need not be older.
+    pub fn step_from(&self, tuple: Tuple, premise: Tuple) -> Option<Inference> {
+        let [conclusion, given] = [tuple, premise].map(|each| Vec::from_iter(self.values(each).iter().copied().map(Some)));
+        for id in self.rules_for(tuple.relation) {
+            let rule = &self.program[id];
+            for (position, each) in rule.body.iter().enumerate() {
+                if let Premise::Holds(atom) = each
+                    && atom.relation == premise.relation
+                    && let Some(bound) = self.bind_head(rule, &conclusion)
+                    && let Some(bound) = self.bind(atom, &given, bound)
+                {
+                    let mut windows: Vec<Range<u32>> = join::whole_windows(self.database, rule).collect();
+                    windows[position] = premise.row..premise.row + 1;
+                    if let Some(inference) = self.first_instance(id, bound, &windows) {
+                        return Some(inference);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Of a rule's instances with the variables that are bound, the one that comes first in the text.
+    fn first_instance(&self, id: RuleId, bound: Variables, windows: &[Range<u32>]) -> Option<Inference> {
+        let (rule, operations) = (&self.program[id], self.plan(id, bound));
+        let support = |(premise, &row): (&Premise, &u32)| match premise {
+            Premise::Holds(atom) => Some(Tuple { relation: atom.relation, row }),
+            Premise::Aggregate(Aggregate { aggregator, atom, .. }) if aggregator.fold.picks_a_row() => {
+                Some(Tuple { relation: atom.relation, row })
+            }
+            _ => None,
+        };
+        let mut best: Option<Inference> = None;
+        let _ = Join::new(self.database, &mut self.registers.borrow_mut(), windows).run(&operations, &mut |join| {
+            let variables = &join.registers[..rule.variables.len()];
+            if best.as_ref().is_none_or(|best| *variables < *best.variables) {
+                let supports = rule.body.iter().zip(&join.rows).map(support).collect();
+                best = Some(Inference { rule: id, variables: variables.to_vec(), supports });
+            }
+            ControlFlow::Continue(())
+        });
+        best
     }
 
     /// For each rule whose head fits an absent tuple, the first premise that no choice of values gets past.
@@ -182,9 +205,12 @@ impl<'a> Prover<'a> {
 
     /// Sets the head's variables from a pattern, and returns which they are; `None` if it does not fit.
     fn bind_head(&self, rule: &Rule, pattern: &[Option<Value>]) -> Option<Variables> {
+        self.bind(&rule.head, pattern, 0)
+    }
+
+    fn bind(&self, atom: &Atom, pattern: &[Option<Value>], mut bound: Variables) -> Option<Variables> {
         let mut registers = self.registers.borrow_mut();
-        let mut bound: Variables = 0;
-        for (&term, value) in rule.head.terms.iter().zip(pattern) {
+        for (&term, value) in atom.terms.iter().zip(pattern) {
             let (Some(register), &Some(value)) = (join::register(term), value) else { continue };
             if !plan::is_bound(term, bound) {
                 registers[register] = value;

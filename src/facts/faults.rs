@@ -4,7 +4,7 @@ use super::relations::*;
 use super::{Kind, Node, Recorder, Site};
 use crate::datalog::Value;
 use crate::datalog::program::ColumnType;
-use crate::syntax::SyntaxError;
+use crate::source::Span;
 
 /// The phases that find syntax errors. Diagnostics give these where others have a rule's name.
 pub const LEXER: &str = "lexer";
@@ -32,7 +32,7 @@ impl Recorder {
         for site in std::mem::take(&mut self.sites) {
             if let Some((errors, damage)) = faults.get_mut(site.file as usize) {
                 while let Some(error) = errors.pop_if(|error| error.span.start < site.span.start) {
-                    placed.push((self.error_node(site.file, &error), error));
+                    placed.push((self.plain_node(site.file, error.span, Kind::SYNTAX_ERROR), site.file, error));
                 }
                 if damage.covers(site.span.start) {
                     damaged.push(Node(self.node_count()));
@@ -43,7 +43,7 @@ impl Recorder {
         }
         for (file, (errors, _)) in faults.into_iter().enumerate() {
             for error in errors.into_iter().rev() {
-                placed.push((self.error_node(file as u32, &error), error));
+                placed.push((self.plain_node(file as u32, error.span, Kind::SYNTAX_ERROR), file as u32, error));
             }
         }
         if self.forest.is_none() {
@@ -54,13 +54,21 @@ impl Recorder {
         for node in damaged {
             self.add(DAMAGED, (node,));
         }
-        for (node, error) in placed {
+        for (node, file, error) in placed {
             self.describe_syntax_error(
                 node,
                 if error.is_lexical { LEXER } else { PARSER },
                 &error.message,
                 &error.label,
             );
+            let mut notes = Vec::from_iter(error.help.map(|help| (node, help)));
+            for (span, text) in error.notes {
+                notes.push((self.plain_node(file, span, Kind::POINT), text));
+            }
+            for (place, text) in notes {
+                let text = Kind(self.name(&text).0);
+                self.add(SYNTAX_ERROR_NOTE, (node, place, text));
+            }
         }
     }
 
@@ -69,8 +77,7 @@ impl Recorder {
         self.add(SYNTAX_ERROR, (node, phase, message, label));
     }
 
-    fn error_node(&mut self, file: u32, error: &SyntaxError) -> Node {
-        let (span, kind) = (error.span, Kind::SYNTAX_ERROR);
+    fn plain_node(&mut self, file: u32, span: Span, kind: Kind) -> Node {
         self.sites.push(Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind, name: None });
         self.last_node()
     }

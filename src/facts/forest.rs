@@ -7,7 +7,10 @@ use super::relations::*;
 use super::{Kind, Name, ProgramFile, Site};
 use crate::datalog::program::ColumnType;
 use crate::datalog::{Shape, Table, Texts, Value};
-use crate::syntax::{Entry, Symbol, WholeGrammar, WholeTree};
+use crate::syntax::{Entry, Habits, Symbol, WholeGrammar, WholeTree};
+
+/// How a name is spelled that the text leaves out, and a repair put in.
+const MADE_UP_NAME: &str = "?";
 
 /// A file's tree, and where the trees of other files hang from it.
 pub struct Part<'a> {
@@ -139,7 +142,7 @@ impl Forest {
                 if !is_leaf || position == self.trees.roots[file] as usize {
                     continue;
                 }
-                let written = source.get(span.range()).unwrap_or_default();
+                let written = source.get(span.range()).filter(|text| !text.is_empty()).unwrap_or(MADE_UP_NAME);
                 let is_its_name = self.grammar.is_token(kind) && written == self.grammar.kind_name(kind);
                 cells.extend([
                     self.id(position),
@@ -152,6 +155,11 @@ impl Forest {
 
     pub fn len(&self) -> usize {
         self.trees.entries.len()
+    }
+
+    pub fn has_foreign_forms(&self) -> bool {
+        let is_foreign: Vec<bool> = self.grammar.kind_names.iter().map(|kind| kind.starts_with(Habits::FOREIGN)).collect();
+        self.trees.entries.iter().any(|entry| is_foreign[usize::from(entry.kind.0)])
     }
 
     pub fn entries(&self) -> &[Entry<Symbol, Symbol>] {

@@ -66,9 +66,10 @@ impl Language {
         Ok(language.service.other_dialect(&file.text)?.and_then(Self::named).unwrap_or(language))
     }
 
-    /// Whether [`Self::of`] can choose it for a path only on the evidence of the text, so that users should be told.
-    pub fn is_guessed_for(&self, path: &Path) -> bool {
-        Self::claiming(path).is_some_and(|first| first.name() != self.name())
+    /// The language that [`Self::of`] gives a path when its text has no sign of another, if it goes by the text at all.
+    pub fn default_dialect(path: &Path) -> Option<&'static Language> {
+        let first = Self::claiming(path)?;
+        first.service.has_dialects().then_some(first)
     }
 }
 

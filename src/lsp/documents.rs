@@ -268,7 +268,7 @@ impl Documents {
             "severity": if diagnostic.severity == Severity::Error { 1 } else { 2 },
             "code": diagnostic.code,
             "source": "resolve",
-            "message": diagnostic.message,
+            "message": diagnostic.help.iter().fold(diagnostic.message.clone(), |text, help| text + "\n" + help),
             "relatedInformation": related.collect::<Vec<_>>(),
         })
     }

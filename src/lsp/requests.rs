@@ -202,7 +202,7 @@ pub fn hover(documents: &mut Documents, parameters: &Json) -> Option<Json> {
             .take(3)
             .map(|(decl, reason)| format!("Not {}: {reason}.", words.node(*decl, "")));
         let advice = misses
-            .chain(explanation.near_misses.suggestion.map(|decl| format!("Did you mean {}?", words.node(decl, "name"))))
+            .chain(explanation.near_misses.suggestion.map(|each| format!("Did you mean `{}`?", each.name(analysis))))
             .collect();
         (explanation.headline, explanation.steps, advice)
     };

@@ -40,12 +40,8 @@ impl Totals {
 
     pub fn line(self) -> String {
         let Self { bindings, added, removed, programs } = self;
-        format!(
-            "{} changed, {} added and {removed} removed, in {}",
-            counted(bindings, "binding"),
-            counted(added, "diagnostic"),
-            counted(programs, "program")
-        )
+        let changes = format!("{} changed, {} added and {removed} removed", counted(bindings, "binding"), counted(added, "diagnostic"));
+        if programs == 0 { changes } else { format!("{changes}, in {}", counted(programs, "program")) }
     }
 }
 

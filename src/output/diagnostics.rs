@@ -33,10 +33,7 @@ impl<'a> Draft<'a> {
     pub fn add_near_misses(&mut self, analysis: &Analysis, misses: &NearMisses, most: usize) {
         let words = analysis.words(misses.id);
         for (decl, reason) in misses.rejected.iter().take(most) {
-            let text = match reason.strip_prefix("it ") {
-                Some(rest) => format!("this {} {rest}", words.node(*decl, "kind")),
-                None => reason.clone(),
-            };
+            let text = NearMisses::reason_about(&format!("this {}", words.node(*decl, "kind")), reason);
             let label = analysis.label(*decl, false, text);
             if !self.labels.iter().any(|other| other.place == label.place) {
                 self.labels.push(label);
@@ -48,18 +45,8 @@ impl<'a> Draft<'a> {
                 format!("other declarations of {} are out of reach too", words.node(misses.id, "")),
             ));
         }
-        if let Some(decl) = misses.suggestion {
-            let help = if analysis.is_written(decl) {
-                format!(
-                    "did you mean {}, the {} at {}?",
-                    words.node(decl, "name"),
-                    words.node(decl, "kind"),
-                    words.node(decl, "place")
-                )
-            } else {
-                format!("did you mean {}?", words.node(decl, "name"))
-            };
-            self.footer.push((Level::HELP, help));
+        if let Some(suggestion) = misses.suggestion {
+            self.footer.push((Level::HELP, format!("did you mean {}?", suggestion.describe(words))));
         }
     }
 

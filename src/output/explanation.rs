@@ -3,7 +3,8 @@
 use annotate_snippets::Level;
 
 use super::diagnostics::Draft;
-use super::{Style, proof, say};
+use super::proof::{self, Extent};
+use super::{Style, say};
 use crate::analysis::{Binding, Diagnostic, Explainer, Line, Told};
 use crate::datalog::program::RuleId;
 use crate::datalog::{Inference, Tuple};
@@ -16,7 +17,7 @@ const NEAR_MISSES: usize = 6;
 pub struct Narrator<'a> {
     pub explainer: Explainer<'a>,
     pub style: Style,
-    pub shows_proofs: bool,
+    pub proofs: Option<Extent>,
 }
 
 impl Narrator<'_> {
@@ -54,7 +55,8 @@ impl Narrator<'_> {
             steps.retain(|step| !explanation.steps.iter().any(|other| other.sentence == step.sentence));
             steps.extend(explanation.steps);
         }
-        steps.push(Told { sentence: diagnostic.message.clone(), rule: cause.inference.rule });
+        steps.retain(|step| step.sentence != diagnostic.message && !diagnostic.help.contains(&step.sentence));
+        draft.footer.push((Level::NOTE, format!("this is reported by the rule [{}]", diagnostic.rule)));
         self.finish(draft, &steps, cause.node, Some((cause.tuple, Some(&cause.inference))))
     }
 
@@ -72,8 +74,8 @@ impl Narrator<'_> {
         self.finish(draft, &steps, decl.into(), explainer.about_declaration(decl).last().map(|&tuple| (tuple, None)))
     }
 
-    /// One use in a line, with a second for the steps that are particular to its language.
-    pub fn use_in_brief(&self, text: &mut String, id: Use, name_width: usize) {
+    /// One use in a line, with a second for the steps that are particular to its language. `error` is its own.
+    pub fn use_in_brief(&self, text: &mut String, id: Use, error: Option<&Diagnostic>, name_width: usize) {
         let (explainer, analysis) = (&self.explainer, self.explainer.analysis);
         let (binding, words) = (analysis.binding(id), analysis.words(id));
         let conclusion = explainer.conclusion(&binding);
@@ -94,7 +96,7 @@ impl Narrator<'_> {
                 format!("; it hides the {} at {}", words.node(hidden, "kind"), words.node(hidden, "place"))
             }));
         } else if binding.status == Binding::MISSING {
-            meaning = self.style.alarming(&meaning);
+            meaning = self.style.alarming(error.map_or(&meaning, |error| &error.message));
         }
         let place = words.node(id, "place");
         let name = format!("{:name_width$}", analysis.name(id));
@@ -106,12 +108,9 @@ impl Narrator<'_> {
         if let Some(last) = words.story(&explainer.prover, conclusions.into_iter(), is_particular).last() {
             say!(text, "{:indent$}{}", "", self.style.dim(&last.sentence), indent = name_width + 12);
         }
-        if let Some(tuple) = conclusion.filter(|_| self.shows_proofs) {
-            say!(
-                text,
-                "{}",
-                proof::render(&explainer.prover, words, &Line::abridged(&explainer.prover, tuple), self.style)
-            );
+        if let Some((tuple, extent)) = conclusion.zip(self.proofs) {
+            let lines = Line::abridged(&explainer.prover, tuple);
+            say!(text, "{}", proof::render_to(extent, &explainer.prover, words, &lines, self.style));
         }
     }
 
@@ -135,9 +134,10 @@ impl Narrator<'_> {
             draft.footer.insert(0, (Level::NOTE.no_name(), list.trim_end().to_string()));
         }
         let mut text = draft.render(analysis, self.style);
-        if let Some((tuple, root)) = conclusion.filter(|_| self.shows_proofs) {
+        if let Some(((tuple, root), extent)) = conclusion.zip(self.proofs) {
             say!(text, "\n{}", self.style.bold("proof:"));
-            text += &proof::render(prover, analysis.words(focus), &Line::derivation(prover, tuple, root), self.style);
+            let lines = Line::derivation(prover, tuple, root);
+            text += &proof::render_to(extent, prover, analysis.words(focus), &lines, self.style);
         }
         text
     }

@@ -23,7 +23,7 @@ pub struct Binding<'a> {
     pub name: &'a str,
     /// `value` for ordinary names; also `type`, `member`, `label` and so on.
     pub namespace: &'a str,
-    /// `resolved`, `missing`, `built-in`, `implicit`, `ambiguous`, `unknown-type`, `optional` or `damaged`.
+    /// `resolved`, `missing`, `built-in`, `implicit`, `ambiguous`, or another of the statuses that the manual lists.
     pub status: &'a str,
     /// `None` when no source text declares it.
     pub declaration: Option<Place>,
@@ -165,7 +165,7 @@ pub struct Explanation<'a> {
     pub searched: Vec<Searched>,
     /// The near misses.
     pub rejected: Vec<Rejected>,
-    /// A visible name that is spelled nearly the same.
+    /// A visible name, or a keyword, that is spelled nearly the same.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
 }
@@ -190,7 +190,7 @@ impl<'a> Explanation<'a> {
                 .iter()
                 .map(|(decl, reason)| Rejected { place: analysis.place(*decl), reason: reason.clone() })
                 .collect(),
-            suggestion: explanation.near_misses.suggestion.map(|decl| analysis.name(decl).into()),
+            suggestion: explanation.near_misses.suggestion.map(|suggestion| suggestion.name(analysis).into()),
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod diagnostics;
 pub mod dump;
 pub mod explanation;
 pub mod json;
+pub mod listing;
 pub mod proof;
 pub mod report;
 pub mod rule_error;

@@ -1,11 +1,34 @@
 //! A derivation as an indented tree.
 
 use super::{Style, say};
-use crate::analysis::{Justification, Line, Words};
+use crate::analysis::{Justification, Line, Words, counted};
 use crate::datalog::Prover;
 
 /// Deeper lines are numbered and not indented further, or a long chain would take quadratic space.
 const MAX_INDENT: usize = 24;
+
+/// How much of a derivation is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Extent {
+    /// Without the rules that are only bookkeeping
+    Folded,
+    /// Every rule, down to the facts
+    Full,
+}
+
+pub fn render_to(extent: Extent, prover: &Prover, words: Words, lines: &[Line], style: Style) -> String {
+    if extent == Extent::Full {
+        return render(prover, words, lines, style);
+    }
+    let folded = Line::folded(prover, lines);
+    let mut text = render(prover, words, &folded, style);
+    if folded.len() < lines.len() {
+        let count = counted(lines.len() - folded.len(), "line");
+        say!(text, "  {}", style.dim(&format!("({count} of bookkeeping folded; --proof=full shows all)")));
+    }
+    text
+}
 
 pub fn render(prover: &Prover, words: Words, lines: &[Line], style: Style) -> String {
     let mut text = String::new();

@@ -29,6 +29,14 @@ impl Style {
         self.paint("2", text)
     }
 
+    pub fn striking(self, text: &str) -> String {
+        self.paint("33", text)
+    }
+
+    pub fn calm(self, text: &str) -> String {
+        self.paint("36", text)
+    }
+
     pub fn alarming(self, text: &str) -> String {
         self.paint("1;91", text)
     }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{json, tab_separated_field};
-use crate::analysis::{Analysis, AnyNode, Diagnostic, Severity};
+use super::{json, say, tab_separated_field};
+use crate::analysis::{Analysis, AnyNode, Diagnostic, Phase, Severity};
 use crate::facts::relations::*;
 use crate::source::{Place, normalise};
 
-const HEADER: &str = "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\n";
+const HEADER: &str =
+    "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\tlexical\tsyntax\tsemantic\tfirst_error\n";
 
 #[derive(Default, serde::Serialize)]
 struct Row {
@@ -22,15 +23,33 @@ struct Row {
     declarations: usize,
     uses: usize,
     missing: usize,
+    /// The errors of each phase.
+    lexical: usize,
+    syntax: usize,
+    semantic: usize,
+    first_error: Option<FirstError>,
     /// Why the file was not read.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+struct FirstError {
+    line: u32,
+    column: u32,
+    message: String,
+}
+
+impl Row {
+    fn add_error(&mut self, error: Option<FirstError>) {
+        self.first_error = self.first_error.take().into_iter().chain(error).min();
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 enum Finding {
     /// Its identity, and how many before it in its program have that too.
-    Diagnostic(Severity, String, usize),
+    Diagnostic(Severity, Phase, String, usize),
     /// Its line and column.
     Missing((u32, u32)),
 }
@@ -103,8 +122,12 @@ pub fn views(analysis: &Analysis, language: &'static str, diagnostics: &[Diagnos
         let identity = diagnostic.identity().replace(&*view.row.file, "");
         // Two diagnostics of one program both count, however alike they are.
         let mut repeats = 0;
-        while !view.findings.insert(Finding::Diagnostic(diagnostic.severity, identity.clone(), repeats)) {
+        while !view.findings.insert(Finding::Diagnostic(diagnostic.severity, diagnostic.phase, identity.clone(), repeats)) {
             repeats += 1;
+        }
+        if diagnostic.severity == Severity::Error {
+            let Place { line, column, .. } = diagnostic.place;
+            view.row.add_error(Some(FirstError { line, column, message: diagnostic.message.clone() }));
         }
     }
     views.by_file.into_values().collect()
@@ -126,7 +149,10 @@ impl Summary {
     pub fn add_shared(&mut self, view: View, identity: PathBuf) {
         let position = *self.shared.entry(identity).or_insert(self.views.len());
         match self.views.get_mut(position) {
-            Some(earlier) => earlier.findings.extend(view.findings),
+            Some(earlier) => {
+                earlier.findings.extend(view.findings);
+                earlier.row.add_error(view.row.first_error);
+            }
             None => self.add(view),
         }
     }
@@ -137,7 +163,14 @@ impl Summary {
         self.views.into_iter().map(|View { mut row, findings, .. }| {
             for finding in findings {
                 match finding {
-                    Finding::Diagnostic(Severity::Error, ..) => (row.errors, row.verdict) = (row.errors + 1, "errors"),
+                    Finding::Diagnostic(Severity::Error, phase, ..) => {
+                        (row.errors, row.verdict) = (row.errors + 1, "errors");
+                        match phase {
+                            Phase::Lexical => row.lexical += 1,
+                            Phase::Syntax => row.syntax += 1,
+                            Phase::Semantic => row.semantic += 1,
+                        }
+                    }
                     Finding::Diagnostic(Severity::Warning, ..) => row.warnings += 1,
                     Finding::Missing(_) => row.missing += 1,
                 }
@@ -152,13 +185,13 @@ impl Summary {
 
     pub fn table(self) -> String {
         let mut text = if self.views.is_empty() { String::new() } else { HEADER.to_string() };
-        for Row { file, language, verdict, errors, warnings, scopes, declarations, uses, missing, .. } in
-            self.into_rows()
-        {
-            let file = tab_separated_field(&file);
-            text += &format!(
-                "{file}\t{language}\t{verdict}\t{errors}\t{warnings}\t{scopes}\t{declarations}\t{uses}\t{missing}\n"
-            );
+        for row in self.into_rows() {
+            let counts = [row.errors, row.warnings, row.scopes, row.declarations, row.uses, row.missing];
+            let counts: Vec<String> = counts.iter().chain(&[row.lexical, row.syntax, row.semantic]).map(usize::to_string).collect();
+            // It starts with a word, so that a spreadsheet takes it for text.
+            let first = row.first_error.map_or("-".into(), |error| format!("line {}: {}", error.line, error.message));
+            let [file, first] = [&*row.file, &first].map(tab_separated_field);
+            say!(text, "{file}\t{}\t{}\t{}\t{first}", row.language, row.verdict, counts.join("\t"));
         }
         text
     }

@@ -1,5 +1,6 @@
 //! The symbol table as a tree, as JSON, as a graph, and written into the program.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
@@ -66,8 +67,7 @@ impl View<'_> {
         [numbered(symbol.decl), kind, words.node(symbol.decl, "place"), notes]
     }
 
-    fn write_symbols(&self, text: &mut String, indent: &str, symbols: &[&Symbol], style: Style) {
-        let rows: Vec<[String; 4]> = symbols.iter().map(|symbol| self.cells(symbol)).collect();
+    fn write_rows(text: &mut String, indent: &str, rows: Vec<[String; 4]>, style: Style) {
         let [name_width, kind_width, place_width] = [0, 1, 2].map(|column| {
             rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= 50).max().unwrap_or(0)
         });
@@ -86,12 +86,8 @@ impl View<'_> {
         for entry in &self.table.scopes {
             let indent = "  ".repeat(entry.depth.min(MAX_INDENT));
             say!(text, "{indent}{}", self.words().node(entry.scope, ""));
-            self.write_symbols(
-                &mut text,
-                &indent,
-                &entry.symbols.iter().map(|&position| &self.table.symbols[position]).collect::<Vec<_>>(),
-                style,
-            );
+            let rows = entry.symbols.iter().map(|&position| self.cells(&self.table.symbols[position])).collect();
+            Self::write_rows(&mut text, &indent, rows, style);
         }
         text
     }
@@ -138,27 +134,52 @@ impl View<'_> {
         self.table.scopes.iter().enumerate().map(line).collect()
     }
 
-    /// The symbols in view, by scope from the inside out. The overloads of a method are in view with it.
+    /// A symbol, and its overloads.
+    fn with_overloads(&self, decl: Decl) -> Vec<&Symbol> {
+        let overloads = self.analysis.rows_of(OVERLOAD, decl).map(|(_, other)| other).filter(|&other| other != decl);
+        overloads.chain([decl]).filter_map(|each| self.table.symbol_of(each)).collect()
+    }
+
+    /// What a symbol hides, and what that hides in turn.
+    fn hidden_by(&self, symbol: &Symbol) -> Vec<&Symbol> {
+        let mut hidden: Vec<&Symbol> = Vec::new();
+        let mut next = symbol.shadows;
+        while let Some(decl) = next.filter(|_| hidden.len() < self.table.symbols.len()) {
+            hidden.extend(self.with_overloads(decl));
+            next = self.table.symbol_of(decl).and_then(|outer| outer.shadows);
+        }
+        hidden
+    }
+
+    /// The symbols in view, by scope from the inside out, and among them those that they hide.
     pub fn visible(&self, visible: &[Decl], as_json: bool, style: Style) -> String {
-        let mut by_scope: BTreeMap<_, Vec<&Symbol>> = BTreeMap::new();
-        let overloads = |decl: Decl| {
-            self.analysis
-                .rows_of(OVERLOAD, decl)
-                .map(|(_, other)| other)
-                .filter(move |&other| other != decl)
-                .chain([decl])
-        };
-        for symbol in visible.iter().flat_map(|&decl| overloads(decl)).filter_map(|decl| self.table.symbol_of(decl)) {
-            by_scope.entry(std::cmp::Reverse(symbol.scope)).or_default().push(symbol);
+        // Each with the symbol that hides it, if any does.
+        let mut by_scope: BTreeMap<_, BTreeMap<usize, (&Symbol, Option<&Symbol>)>> = BTreeMap::new();
+        for symbol in visible.iter().flat_map(|&decl| self.with_overloads(decl)) {
+            by_scope.entry(Reverse(symbol.scope)).or_default().insert(symbol.number, (symbol, None));
+            for hidden in self.hidden_by(symbol).into_iter().filter(|_| !as_json) {
+                by_scope.entry(Reverse(hidden.scope)).or_default().entry(hidden.number).or_insert((hidden, Some(symbol)));
+            }
         }
         let mut text = String::new();
-        for (scope, mut symbols) in by_scope {
-            symbols.sort_by_key(|symbol| symbol.number);
-            if as_json {
-                text.extend(symbols.iter().map(|symbol| json::line(&self.symbol_json(symbol))));
-            } else {
-                say!(text, "{}", self.words().node(scope.0, ""));
-                self.write_symbols(&mut text, "", &symbols, style);
+        for (Reverse(scope), symbols) in by_scope {
+            let mut rows = Vec::new();
+            for (symbol, hider) in symbols.into_values() {
+                if as_json {
+                    let mut object = self.symbol_json(symbol);
+                    object["hides"] = self.hidden_by(symbol).into_iter().map(|hidden| self.symbol_json(hidden)).collect();
+                    text += &json::line(&object);
+                    continue;
+                }
+                let [name, kind, place, notes] = self.cells(symbol);
+                rows.push(match hider {
+                    Some(hider) => [format!("({name})"), kind, place, format!("hidden here by {}", self.cells(hider)[0])],
+                    None => [name, kind, place, notes],
+                });
+            }
+            if !as_json {
+                say!(text, "{}", self.words().node(scope, ""));
+                Self::write_rows(&mut text, "", rows, style);
             }
         }
         text

@@ -10,9 +10,19 @@ pub fn describe_character(character: char) -> String {
         '\u{fffd}' => return format!("{code} (a byte that is not UTF-8)"),
         _ if character.is_control() => return format!("{code} (a control character)"),
         _ if character.is_whitespace() => return format!("{code} (a typographic space)"),
-        '‘' | '’' | '“' | '”' | '„' => ", a curly quote",
-        '–' | '—' | '−' => ", a typographic dash",
+        _ if plain_twin(character) == Some('-') => ", a typographic dash",
+        _ if plain_twin(character).is_some() => ", a curly quote",
         _ => "",
     };
     format!("`{character}` ({code}{name})")
+}
+
+/// The character of a keyboard that a word processor has turned into this one.
+pub fn plain_twin(character: char) -> Option<char> {
+    match character {
+        '“' | '”' | '„' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '–' | '—' | '−' => Some('-'),
+        _ => None,
+    }
 }

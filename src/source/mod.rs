@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use characters::describe_character;
+pub use characters::{describe_character, plain_twin};
 pub use files::{Files, Overlay};
 use lines::Lines;
 pub use paths::normalise;

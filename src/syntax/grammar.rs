@@ -50,6 +50,8 @@ pub struct Grammar<Kind, Field> {
     pub(super) habits: Habits,
     /// The field to give a comment, which has none of its own.
     pub(super) extra: Option<Field>,
+    /// The field in which a name that a repair made up is kept.
+    pub(super) name_field: Option<Field>,
 }
 
 impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
@@ -69,7 +71,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
         let field = |id: u16| Field::from_name(language.field_name_for_id(id).unwrap_or_default());
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, habits: Habits::default(), extra: None }
+        Self { language, kinds, fields, habits: Habits::default(), extra: None, name_field: None }
     }
 
     pub fn with(self, habits: Habits) -> Self {

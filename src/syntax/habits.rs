@@ -9,8 +9,8 @@ pub struct Habits {
     pub comments: Vec<(String, String)>,
     /// What starts a comment that runs to the end of its line, for the annotations of tests.
     pub line_comment: Option<String>,
-    /// The tokens that end a list of statements.
-    pub closers: Vec<String>,
+    /// The tokens that open and close each form of block. Indentation is taken to follow them.
+    pub blocks: Vec<(String, String)>,
     /// The operators that are words.
     pub operators: Vec<String>,
     /// What to call a kind of node where one is expected.
@@ -29,6 +29,41 @@ pub struct Word {
     pub covers: Vec<String>,
 }
 
+impl Habits {
+    /// How the kinds of node start that a grammar accepts only so that a rule can report them.
+    pub const FOREIGN: &str = "foreign_";
+
+    pub(super) fn closer_of(&self, token: &str) -> Option<&str> {
+        self.blocks.iter().find(|(opener, _)| opener.eq_ignore_ascii_case(token)).map(|(_, closer)| closer.as_str())
+    }
+
+    pub(super) fn opener_of(&self, token: &str) -> Option<&str> {
+        self.blocks.iter().find(|(_, closer)| closer.eq_ignore_ascii_case(token)).map(|(opener, _)| opener.as_str())
+    }
+
+    pub(super) fn is_closer(&self, token: &str) -> bool {
+        self.opener_of(token).is_some()
+    }
+
+    pub(super) fn opens_comment(&self, token: &str) -> bool {
+        self.comments.iter().any(|(opener, _)| opener == token) || self.line_comment.as_deref() == Some(token)
+    }
+
+    pub(super) fn called(&self, kind: &str) -> Option<&str> {
+        self.words.iter().find(|word| word.node == kind).map(|word| word.called.as_str())
+    }
+
+    /// How a token of a named kind might be written.
+    pub(super) fn sample_of(&self, kind: &str) -> Option<&str> {
+        match kind {
+            "identifier" => Some("x"),
+            "integer" | "number" => Some("0"),
+            "string" => Some("\"\""),
+            _ => self.words.iter().find(|word| word.node == kind)?.covers.first().map(String::as_str),
+        }
+    }
+}
+
 impl Default for Habits {
     fn default() -> Self {
         let word = |(node, called): (&str, &str)| Word { node: node.into(), called: called.into(), covers: Vec::new() };
@@ -36,7 +71,7 @@ impl Default for Habits {
             blames_next_token: false,
             comments: Vec::new(),
             line_comment: None,
-            closers: vec!["}".into()],
+            blocks: vec![("{".into(), "}".into())],
             operators: Vec::new(),
             words: [("identifier", "a name"), ("integer", "a number"), ("string", "a string")].map(word).into(),
             item_starts: Vec::new(),

@@ -1,13 +1,12 @@
-//! Parsing, for any language: tree-sitter's tree is copied, in one cursor pass, into a flat [`Tree`], and its
-//! damage becomes [`SyntaxError`]s.
+//! Parsing, for any language: tree-sitter's tree is copied, in one cursor pass, into a flat [`Tree`], and what a
+//! broken text needs to parse becomes its [`SyntaxError`]s.
 
 mod damage;
 mod errors;
-mod failures;
 mod grammar;
 mod habits;
 mod halves;
-mod recovery;
+mod repair;
 mod tree;
 mod walk;
 mod whole;

@@ -27,7 +27,7 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     }
 
     pub fn finish(&self, raw: tree_sitter::Tree, file: &SourceFile) -> Tree<Kind, Field> {
-        if raw.root_node().has_error() { self.recover(&raw, file) } else { Tree::intact(self.flatten(&raw)) }
+        if raw.root_node().has_error() { self.recover(file) } else { Tree::intact(self.flatten(&raw)) }
     }
 
     pub(super) fn flatten(&self, raw: &tree_sitter::Tree) -> Vec<Entry<Kind, Field>> {
@@ -75,7 +75,12 @@ impl<Kind: Vocabulary, Field: Vocabulary> Tree<Kind, Field> {
     pub fn map_offsets(&mut self, original: impl Fn(u32) -> u32) {
         let map = |span: Span| Span { start: original(span.start), end: original(span.end) };
         self.entries.iter_mut().for_each(|entry| entry.span = map(entry.span));
-        self.errors.iter_mut().for_each(|error| error.span = map(error.span));
+        for error in &mut self.errors {
+            error.span = map(error.span);
+            for (span, _) in &mut error.notes {
+                *span = map(*span);
+            }
+        }
         self.damage = Damage::new(self.damage.spans().iter().copied().map(map).collect());
     }
 

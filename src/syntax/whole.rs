@@ -50,7 +50,8 @@ impl WholeGrammar {
         let field_names = (0..=extra).map(|id| field_name(id).to_string()).collect();
         let kinds = ids.map(|id| (Symbol(id), Treatment::Enter)).collect();
         let (fields, extra) = ((0..extra).map(Symbol).collect(), Some(Symbol(extra)));
-        Self { parser: Grammar { language, kinds, fields, habits, extra }, kind_names, field_names, is_token }
+        let name_field = language.field_id_for_name("name").map(|id| Symbol(id.into()));
+        Self { parser: Grammar { language, kinds, fields, habits, extra, name_field }, kind_names, field_names, is_token }
     }
 
     /// The kinds that a tree can show.

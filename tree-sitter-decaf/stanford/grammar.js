@@ -1,12 +1,12 @@
 /** Decaf, as Stanford's CS143 teaches it, with the `New(Foo)`, postfix and `switch` variants. */
 
-import { binary, commaSeparated } from '../../grammar-helpers.js';
-import { extras, rules } from '../common.js';
+import { binary, commaSeparated, identifierOr } from '../../grammar-helpers.js';
+import { MODIFIERS, extras, rules } from '../common.js';
 
 const POSTFIX = 9;
 
 const header = ($) =>
-  seq(field('type', choice($._type, $.void_type)), field('name', $.identifier), field('parameters', $.parameters));
+  seq(field('type', choice($._type, $.void_type)), field('name', $._identifier), field('parameters', $.parameters));
 
 export default grammar({
   name: 'decaf_stanford',
@@ -23,13 +23,20 @@ export default grammar({
     ],
   },
 
-  inline: ($) => [$._statement, $._expression, $._name, $._target, $._type, $._base_type],
+  inline: ($) => [$._statement, $._expression, $._value, $._name, $._target, $._type, $._base_type, $._identifier, $._member],
 
-  conflicts: ($) => [[$.switch_case], [$.switch_default], [$.switch_statement, $._soft_keyword]],
+  conflicts: ($) => [
+    [$.switch_case], [$.switch_default], [$.switch_statement, $._soft_keyword],
+    [$.foreign_modifier, $.variable_declaration, $.function_declaration], [$.foreign_modifier, $.prototype],
+  ],
 
   rules: {
     program: ($) =>
-      repeat1(choice($.variable_declaration, $.function_declaration, $.class_declaration, $.interface_declaration)),
+      repeat1(choice($._member, $.class_declaration, $.interface_declaration, $.foreign_import)),
+
+    _member: ($) => choice($.variable_declaration, $.function_declaration, $.foreign_function, $.foreign_modifier),
+
+    _identifier: ($) => identifierOr($, [...MODIFIERS, 'import', 'do']),
 
     class_declaration: ($) =>
       seq(
@@ -39,11 +46,11 @@ export default grammar({
         field('body', $.class_body),
       ),
 
-    class_body: ($) => seq('{', repeat(choice($.variable_declaration, $.function_declaration)), '}'),
+    class_body: ($) => seq('{', repeat($._member), '}'),
 
     interface_declaration: ($) => seq('interface', field('name', $.identifier), field('body', $.interface_body)),
 
-    interface_body: ($) => seq('{', repeat($.prototype), '}'),
+    interface_body: ($) => seq('{', repeat(choice($.prototype, $.foreign_modifier)), '}'),
 
     prototype: ($) => seq(header($), ';'),
 
@@ -51,7 +58,7 @@ export default grammar({
 
     _type: ($) => choice($._base_type, $.array_type),
 
-    _base_type: ($) => choice($.primitive_type, $.identifier),
+    _base_type: ($) => choice($.primitive_type, $._identifier),
 
     primitive_type: (_) => choice('int', 'double', 'bool', 'string'),
 
@@ -62,7 +69,7 @@ export default grammar({
     _statement: ($) =>
       choice(
         $.empty_statement, $.expression_statement, $.if_statement, $.while_statement, $.for_statement,
-        $.switch_statement, $.return_statement, $.break_statement, $.block,
+        $.switch_statement, $.return_statement, $.break_statement, $.block, $.foreign_do,
       ),
 
     expression_statement: ($) => seq(choice($._expression, $.print), ';'),
@@ -73,7 +80,8 @@ export default grammar({
 
     for_statement: ($) =>
       seq(
-        'for', '(', optional(field('initializer', $._expression)), ';', field('condition', $._expression), ';',
+        'for', '(', optional(field('initializer', choice($._expression, $.foreign_counter))), ';',
+        field('condition', $._expression), ';',
         optional(field('update', $._expression)), ')', field('body', $._statement),
       ),
 
@@ -90,10 +98,12 @@ export default grammar({
       choice(
         $._target, $.assignment, $.call, $.this, $.null, $.integer, $.double, $.string, $.boolean, $.read_integer,
         $.read_line, $.parenthesized_expression, $.new_object, $.new_array, $.unary_expression, $.postfix_expression,
-        $.binary_expression,
+        $.binary_expression, $.foreign_update, $.foreign_new_array, $.foreign_character, $.foreign_step,
       ),
 
-    _name: ($) => choice($.identifier, alias($._soft_keyword, $.identifier)),
+    _value: ($) => $._expression,
+
+    _name: ($) => choice($._identifier, alias($._soft_keyword, $.identifier)),
 
     _soft_keyword: (_) => choice('switch', 'case', 'default', 'new'),
 
@@ -112,7 +122,7 @@ export default grammar({
     read_line: (_) => seq('ReadLine', '(', ')'),
 
     new_object: ($) =>
-      choice(seq('new', field('name', $.identifier)), seq('New', '(', field('name', $.identifier), ')')),
+      choice(seq('new', field('name', $.identifier), optional($.foreign_arguments)), seq('New', '(', field('name', $.identifier), ')')),
 
     new_array: ($) => seq('NewArray', '(', field('size', $._expression), ',', field('type', $._type), ')'),
 
@@ -133,6 +143,20 @@ export default grammar({
     string: (_) => /"[^"\r\n]*"/,
 
     boolean: (_) => choice('true', 'false'),
+
+    // A constructor, or a function that lacks its result type.
+    foreign_function: ($) => seq(field('name', $._identifier), field('parameters', $.parameters), field('body', $.block)),
+
+    foreign_brackets: ($) => repeat1(choice($.empty_brackets, alias($._sized_brackets, $.empty_brackets))),
+
+    _sized_brackets: ($) => seq('[', $.integer, ']'),
+
+    foreign_arguments: ($) => $.arguments,
+
+    foreign_new_array: ($) =>
+      prec.right(POSTFIX + 1, seq('new', field('base', $.primitive_type), repeat1(seq('[', field('amount', $._expression), ']')))),
+
+    foreign_step: ($) => prec(8, seq(field('sign', '++'), field('target', $._expression))),
 
     ...rules,
   },

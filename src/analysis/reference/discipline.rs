@@ -1,5 +1,7 @@
 //! When a language's declarations enter a symbol table, and which may be repeated. It reads only facts.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::{Key, disciplines};
@@ -17,8 +19,28 @@ pub enum Repeat {
     Replaces,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Arrival {
+    /// The scope has it from the language, from an import or from a superclass.
+    Given,
+    /// It is entered where it is written.
+    InPlace,
+    /// It is entered as its scope opens, so that it can be used above its declaration.
+    Ahead,
+    /// The same, with its body.
+    AheadWithBody,
+    /// The same, and it is `undefined` until something assigns to it.
+    AheadUndefined,
+    /// The same, and to use it is an error until its declaration has run.
+    AheadWithoutValue,
+}
+
 /// A manifest picks one by name. The defaults are those of plain block structure.
 pub trait Discipline: Sync {
+    fn spelling(&self, name: &str) -> String {
+        name.into()
+    }
+
     fn key(&self, layout: &Layout, node: Node) -> Key {
         layout.plain_key(node)
     }
@@ -26,6 +48,17 @@ pub trait Discipline: Sync {
     /// Where a declaration becomes visible, if it must come before its uses.
     fn point_of(&self, layout: &Layout, decl: Decl) -> Option<Node> {
         layout.analysis.rows_of(COMPLETE_AT, decl).map(|(_, end)| end).next()
+    }
+
+    /// Whether a declaration that is visible throughout its scope may as well be entered where it stands, if no use
+    /// of its name comes first. That is what a compiler does with a local variable.
+    fn waits_its_turn(&self, layout: &Layout, decl: Decl) -> bool {
+        [Kind::LOCAL, Kind::PARAMETER].contains(&layout.kind(decl))
+    }
+
+    /// How a declaration is entered at the top of a scope. Those that sort first are entered first.
+    fn arrival(&self, _: &Layout, _: Decl) -> Arrival {
+        Arrival::Ahead
     }
 
     /// The scopes at whose tops a declaration is entered, if it has no such point.
@@ -77,6 +110,7 @@ pub struct Layout<'a> {
     contents: FxHashMap<Scope, Vec<(Node, ColumnType)>>,
     hoisted: FxHashMap<Scope, Vec<Decl>>,
     in_order: FxHashMap<Node, Vec<Decl>>,
+    by_name: FxHashMap<(Scope, String), Vec<Decl>>,
 }
 
 impl<'a> Layout<'a> {
@@ -98,9 +132,27 @@ impl<'a> Layout<'a> {
             contents: FxHashMap::default(),
             hoisted: FxHashMap::default(),
             in_order: FxHashMap::default(),
+            by_name: FxHashMap::default(),
         };
+        let mut uses: FxHashMap<String, BTreeSet<Node>> = FxHashMap::default();
+        for &(node, part, scope) in &written {
+            let name = this.discipline.spelling(analysis.name(node));
+            if part == ColumnType::Use {
+                uses.entry(name).or_default().insert(node);
+            } else if part == ColumnType::Decl && analysis.is_written(Decl(node.0)) {
+                this.by_name.entry((scope, name)).or_default().push(Decl(node.0));
+            }
+        }
         for (decl, scope) in declarations {
-            let Some(point) = this.discipline.point_of(&this, decl) else {
+            let is_used_above = || {
+                let own = uses.get(&this.key(decl).name);
+                own.and_then(|own| own.range(..Node::from(decl)).next_back()).is_some_and(|&last| last > scope.into())
+            };
+            let mut point = this.discipline.point_of(&this, decl);
+            if point.is_none() && this.discipline.waits_its_turn(&this, decl) && !is_used_above() {
+                point = Some(decl.into());
+            }
+            let Some(point) = point else {
                 for top in this.discipline.tops_of(&this, decl) {
                     this.hoisted.entry(top).or_default().push(decl);
                 }
@@ -147,8 +199,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn namesakes(&self, scope: Scope, of: impl Into<Node>) -> impl Iterator<Item = Decl> {
-        let name = self.key(of).name;
-        self.written(scope).filter(move |&other| self.key(other).name == name)
+        self.by_name.get(&(scope, self.key(of).name)).into_iter().flatten().copied()
     }
 
     pub fn written_in(&self, decl: Decl) -> Scope {
@@ -170,16 +221,21 @@ impl<'a> Layout<'a> {
     }
 
     pub fn plain_key(&self, node: Node) -> Key {
-        Key { name: self.analysis.name(node).into(), namespace: self.analysis.namespace(node).into(), within: None }
+        Key { name: self.discipline.spelling(self.analysis.name(node)), namespace: self.analysis.namespace(node).into(), within: None }
     }
 
     pub fn visible_from(&self, point: Node) -> Vec<Decl> {
         self.in_order.get(&point).cloned().unwrap_or_default()
     }
 
-    pub fn hoisted_to(&self, scope: Scope) -> Vec<Decl> {
+    /// What is entered as a scope opens, in order.
+    pub fn hoisted_to(&self, scope: Scope) -> Vec<(Arrival, Decl)> {
         let own = self.hoisted.get(&scope).map_or(&[][..], Vec::as_slice);
-        [own, &self.discipline.imports(self, scope, own)].concat()
+        let arrival = |decl: Decl| if self.analysis.is_written(decl) { self.discipline.arrival(self, decl) } else { Arrival::Given };
+        let mut entered: Vec<(Arrival, Decl)> = own.iter().map(|&decl| (arrival(decl), decl)).collect();
+        entered.sort();
+        entered.extend(self.discipline.imports(self, scope, own).into_iter().map(|decl| (Arrival::Given, decl)));
+        entered
     }
 
     /// Whether a declaration can be a duplicate in a scope that it is entered in. A second binding cannot.

@@ -8,8 +8,9 @@ mod discipline;
 mod disciplines;
 mod tables;
 
+pub use discipline::Arrival;
 use discipline::{Layout, Repeat};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use tables::{Key, ListOfTables, SymbolTable, TableOfLists};
 
 use super::Analysis;
@@ -20,11 +21,11 @@ use crate::facts::{Decl, Node, Scope, Use};
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     Enter(Scope),
-    /// A declaration is entered: as its scope opens if it is `hoisted`, and otherwise where it stands.
     Declare {
         decl: Decl,
-        is_hoisted: bool,
+        arrival: Arrival,
     },
+    /// It is told once. If the scope itself has the earlier one, no `Declare` follows.
     Duplicate {
         decl: Decl,
         earlier: Decl,
@@ -48,6 +49,7 @@ struct Run<'a, Table, Watch> {
     watch: Watch,
     /// The names that must be unique over more than one scope.
     taken: FxHashMap<(Scope, Key), Decl>,
+    duplicates: FxHashSet<Decl>,
 }
 
 /// Says why not, if facts from another front end are not those of a program that can be walked in order.
@@ -86,7 +88,7 @@ pub fn knows(language: &crate::language::Language) -> bool {
 
 /// Walks a program in order, and calls `watch` after each event. The program must pass [`check`].
 pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl FnMut(Event, &Table)) {
-    let mut run = Run { layout: Layout::new(analysis), table, watch, taken: FxHashMap::default() };
+    let mut run = Run { layout: Layout::new(analysis), table, watch, taken: FxHashMap::default(), duplicates: FxHashSet::default() };
     let mut steps: Vec<Step> = run.layout.roots().into_iter().rev().map(Step::Open).collect();
     while let Some(step) = steps.pop() {
         match step {
@@ -102,13 +104,13 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
             }
             Step::Visit(node, ColumnType::Scope) => steps.push(Step::Open(Scope(node.0))),
             Step::Visit(node, ColumnType::Use) => {
-                let found = run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| declarations[0]);
+                let found = run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| first_of(declarations));
                 (run.watch)(Event::Use { id: Use(node.0), found }, &run.table);
             }
             Step::Visit(node, ColumnType::Decl) => run.pass(Decl(node.0)),
             Step::Visit(point, _) => {
                 for decl in run.layout.visible_from(point) {
-                    run.declare(decl, run.layout.written_in(decl), false, true);
+                    run.declare(decl, run.layout.written_in(decl), Arrival::InPlace, true);
                 }
             }
             Step::Close(scopes) => {
@@ -122,11 +124,19 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
 }
 
 impl<Table: SymbolTable, Watch: FnMut(Event, &Table)> Run<'_, Table, Watch> {
-    fn enter(&mut self, scope: Scope, checks: bool) {
+    fn enter(&mut self, scope: Scope, is_own: bool) {
         self.table.enter(scope);
         (self.watch)(Event::Enter(scope), &self.table);
-        for decl in self.layout.hoisted_to(scope) {
-            self.declare(decl, scope, true, checks && self.layout.is_checked_in(decl, scope));
+        for (arrival, decl) in self.layout.hoisted_to(scope) {
+            let arrival = if is_own { arrival } else { Arrival::Given };
+            self.declare(decl, scope, arrival, is_own && self.layout.is_checked_in(decl, scope));
+        }
+    }
+
+    fn report(&mut self, one: Decl, other: Decl) {
+        let (decl, earlier) = (one.max(other), one.min(other));
+        if self.duplicates.insert(decl) {
+            (self.watch)(Event::Duplicate { decl, earlier }, &self.table);
         }
     }
 
@@ -143,21 +153,21 @@ impl<Table: SymbolTable, Watch: FnMut(Event, &Table)> Run<'_, Table, Watch> {
             obstacles.extend(Some(*self.taken.entry((region, key)).or_insert(decl)).filter(|&first| first != decl));
         }
         for other in obstacles {
-            (self.watch)(Event::Duplicate { decl: decl.max(other), earlier: decl.min(other) }, &self.table);
+            self.report(decl, other);
         }
     }
 
-    fn declare(&mut self, decl: Decl, scope: Scope, is_hoisted: bool, checks: bool) {
+    fn declare(&mut self, decl: Decl, scope: Scope, arrival: Arrival, checks: bool) {
         let (key, outer) = (self.layout.key(decl), self.layout.region_around(scope));
-        let (mut earlier, mut joins_outer, mut replaces) = (None, false, false);
+        let (mut clashing, mut joins_outer, mut replaces) = (Vec::new(), false, false);
         for (home, declarations) in
             self.table.lookup(&key).take_while(|(home, _)| *home == scope || Some(*home) == outer)
         {
             for &other in declarations {
-                match self.layout.discipline.repeat(&self.layout, other, decl) {
+                match self.layout.discipline.repeat(&self.layout, other.min(decl), other.max(decl)) {
                     Repeat::Replaces => replaces = true,
                     _ if !self.layout.is_checked_in(other, home) => {}
-                    Repeat::Illegal => earlier = earlier.into_iter().chain([other]).min(),
+                    Repeat::Illegal => clashing.push((other, home)),
                     Repeat::SameSymbol => joins_outer |= home != scope,
                     Repeat::Apart => {}
                 }
@@ -168,9 +178,18 @@ impl<Table: SymbolTable, Watch: FnMut(Event, &Table)> Run<'_, Table, Watch> {
             Some(entry) if joins_outer => entry.push(decl),
             _ => self.table.insert(key, decl),
         }
-        (self.watch)(Event::Declare { decl, is_hoisted }, &self.table);
-        if let Some(other) = earlier.filter(|_| checks) {
-            (self.watch)(Event::Duplicate { decl: decl.max(other), earlier: decl.min(other) }, &self.table);
+        clashing.sort();
+        // A duplicate stays behind the entry that it repeats, unseen, since a third declaration may clash with it alone.
+        if !clashing.iter().any(|&(other, home)| other < decl && home == scope) {
+            (self.watch)(Event::Declare { decl, arrival }, &self.table);
+        }
+        for (other, _) in clashing.into_iter().filter(|_| checks) {
+            self.report(decl, other);
         }
     }
+}
+
+/// The declaration that stands for all those of one entry.
+pub fn first_of(declarations: &[Decl]) -> Decl {
+    *declarations.iter().min().expect("an entry is made with a declaration")
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 use crate::facts::{Decl, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,12 +31,12 @@ pub trait SymbolTable {
 /// One table for each open scope. Leaving a scope is one step, and a lookup tries each table in turn.
 #[derive(Default)]
 pub struct ListOfTables {
-    pub tables: Vec<(Scope, HashMap<Key, Vec<Decl>>)>,
+    pub tables: Vec<(Scope, IndexMap<Key, Vec<Decl>>)>,
 }
 
 impl SymbolTable for ListOfTables {
     fn enter(&mut self, scope: Scope) {
-        self.tables.push((scope, HashMap::new()));
+        self.tables.push((scope, IndexMap::new()));
     }
 
     fn leave(&mut self) {
@@ -56,11 +58,19 @@ impl SymbolTable for ListOfTables {
     }
 }
 
-/// One table, with a stack for each name. A lookup is one step, and leaving a scope pops each name that it declared.
+/// One table, with a stack for each name. A counter numbers the open scopes, and each entry has the number of its own.
+/// A lookup is one step, and leaving a scope pops the entries that have the counter's value.
 #[derive(Default)]
 pub struct TableOfLists {
-    pub lists: HashMap<Key, Vec<(Scope, Vec<Decl>)>>,
+    pub lists: HashMap<Key, Vec<(usize, Vec<Decl>)>>,
+    /// Each open scope, and the names that it has entries for.
     pub open: Vec<(Scope, Vec<Key>)>,
+}
+
+impl TableOfLists {
+    pub fn counter(&self) -> usize {
+        self.open.len()
+    }
 }
 
 impl SymbolTable for TableOfLists {
@@ -77,12 +87,13 @@ impl SymbolTable for TableOfLists {
     }
 
     fn insert(&mut self, key: Key, decl: Decl) {
-        let Some((scope, keys)) = self.open.last_mut() else { return };
+        let counter = self.counter();
+        let Some((_, keys)) = self.open.last_mut() else { return };
         let list = self.lists.entry(key.clone()).or_default();
         match list.last_mut() {
-            Some((top, declarations)) if top == scope => declarations.push(decl),
+            Some((number, declarations)) if *number == counter => declarations.push(decl),
             _ => {
-                list.push((*scope, vec![decl]));
+                list.push((counter, vec![decl]));
                 keys.push(key);
             }
         }
@@ -93,6 +104,7 @@ impl SymbolTable for TableOfLists {
     }
 
     fn lookup(&self, key: &Key) -> impl Iterator<Item = (Scope, &[Decl])> {
-        self.lists.get(key).into_iter().flatten().rev().map(|(scope, declarations)| (*scope, &declarations[..]))
+        let entries = self.lists.get(key).into_iter().flatten().rev();
+        entries.map(|(number, declarations)| (self.open[number - 1].0, &declarations[..]))
     }
 }

@@ -1,7 +1,8 @@
 //! All that a test file expects, and how its programs differ from that.
 //!
 //! Besides tags and claims, `// error: a, b` says that its line has exactly these errors, each a code or a
-//! rule. So does `// warning:`. A diagnostic that no comment expects is a failure.
+//! rule. So does `// warning:`. A diagnostic that no comment expects is a failure. `// help: a, b` says that
+//! exactly these rules give advice on the diagnostics of its line.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -22,11 +23,12 @@ pub struct Expectations {
     claims: Vec<Claim>,
     /// By the place of the start of their line.
     diagnostics: BTreeMap<Place, Vec<(Severity, String)>>,
+    advisers: BTreeMap<Place, Vec<String>>,
 }
 
 impl Expectations {
     pub fn new(marks: CommentMarks) -> Self {
-        Self { marks, tags: Tags::default(), claims: Vec::new(), diagnostics: BTreeMap::new() }
+        Self { marks, tags: Tags::default(), claims: Vec::new(), diagnostics: BTreeMap::new(), advisers: BTreeMap::new() }
     }
 
     /// Reads one of the case's files.
@@ -38,6 +40,12 @@ impl Expectations {
                 let names = self.marks.before_next(rest).split(',');
                 let expected = self.diagnostics.entry(file.place(line.start)).or_default();
                 expected.extend(names.map(|name| (severity, name.trim().to_string())));
+            }
+            if let Some(rest) = self.marks.within(file.slice(line), "help:")
+                && self.diagnostics.contains_key(&file.place(line.start))
+            {
+                let names = self.marks.before_next(rest).split(',').map(|name| name.trim().to_string());
+                self.advisers.insert(file.place(line.start), names.collect());
             }
         }
     }
@@ -93,18 +101,27 @@ impl Expectations {
 
     fn diagnostic_failures(&self, programs: &[Program]) -> Failures {
         let (mut awaited, mut seen, mut failures) = (self.diagnostics.clone(), BTreeSet::new(), Failures::new());
+        let mut given: BTreeMap<Place, Vec<String>> = BTreeMap::new();
         for Program { analysis, .. } in programs {
             for diagnostic in analysis.diagnostics() {
                 if !seen.insert(diagnostic.identity()) {
                     continue;
                 }
-                let Diagnostic { severity, code, rule, message, place, labels, .. } = diagnostic;
+                let Diagnostic { severity, code, rule, message, place, labels, advisers, .. } = diagnostic;
                 let source = analysis.facts.files.get(labels[0].file as usize).map(|file| &file.source);
-                let line = source.and_then(|source| awaited.get_mut(&source.place(source.line(place.line).start)));
+                let start = source.map(|source| source.place(source.line(place.line).start));
+                let line = start.as_ref().and_then(|start| awaited.get_mut(start));
+                if let Some(start) = start {
+                    given.entry(start).or_default().extend(advisers);
+                }
                 if !line.is_some_and(|line| cross_off(line, severity, &rule) || cross_off(line, severity, &code)) {
                     failures.insert((place, format!("unexpected {severity}[{code}]: {message} [{rule}]")));
                 }
             }
+        }
+        for (place, wanted) in &self.advisers {
+            let found = tags::sorted(&given.remove(place).unwrap_or_default());
+            failures.extend(tags::differ("the advice on this line", &tags::sorted(wanted), &found).map(|fault| (place.clone(), fault)));
         }
         for (place, line) in awaited {
             for (severity, name) in line {

@@ -9,7 +9,8 @@
 //! /*type int*/x            the type of the smallest expression here, or `none`; `/*type x[0]: int*/` picks another
 //! /*searched a block*/x    every scope that its search looks in, each by its label or its kind
 //! /*rejected a:rule b*/x   every near miss, by its label and, if you like, the rule that gives the reason
-//! /*suggests a*/x          the spelling suggestion, or `none`
+//! /*suggests a*/x          the spelling suggestion, by its label or as the keyword that it is, or `none`
+//! /*surprises rule*/x      the rules that find it surprising, or `none`
 //! /*steps rule rule*/x     the rules of its explanation, in order
 //! /*visible a b*/          which of the labelled declarations are in view here, or `none`
 //! /*completes a b*/x       which of them an editor offers for this name, or `none`
@@ -18,7 +19,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::comments::CommentMarks;
-use crate::analysis::{Analysis, AnyNode, Explainer};
+use crate::analysis::{Analysis, AnyNode, Explainer, Suggestion};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::{REJECTED, TYPED};
 use crate::facts::{Expr, Node, Use};
@@ -27,7 +28,7 @@ use crate::source::{Place, SourceFile, Span};
 const NONE: &str = "none";
 
 /// The word that starts each tag, and its subject. One that only gives a label has none.
-const WORDS: [(&str, Option<Subject>); 13] = [
+const WORDS: [(&str, Option<Subject>); 14] = [
     ("def", None),
     ("scope", None),
     ("mark", None),
@@ -38,6 +39,7 @@ const WORDS: [(&str, Option<Subject>); 13] = [
     ("searched", Some(Subject::Searched)),
     ("rejected", Some(Subject::Rejected)),
     ("suggests", Some(Subject::Suggests)),
+    ("surprises", Some(Subject::Surprises)),
     ("steps", Some(Subject::Steps)),
     ("visible", Some(Subject::Visible)),
     ("completes", Some(Subject::Completes)),
@@ -52,6 +54,7 @@ pub enum Subject {
     Searched,
     Rejected,
     Suggests,
+    Surprises,
     Steps,
     Visible,
     Completes,
@@ -80,7 +83,7 @@ impl Subject {
     }
 
     pub fn needs_explanation(self) -> bool {
-        matches!(self, Self::Searched | Self::Rejected | Self::Suggests | Self::Steps)
+        matches!(self, Self::Searched | Self::Rejected | Self::Suggests | Self::Surprises | Self::Steps)
     }
 
     /// What a tag of this sort must stand before.
@@ -201,13 +204,19 @@ impl Tags {
                 differ(&format!("the near misses of `{name}`"), &sorted(wanted), &sorted(&found))
             }
             Subject::Suggests => {
-                let found = explainer.near_misses(id).suggestion.map(|decl| self.label(analysis, decl, wanted));
+                let found = explainer.near_misses(id).suggestion.map(|suggestion| match suggestion {
+                    Suggestion::Declared(decl) => self.label(analysis, decl, wanted),
+                    Suggestion::Keyword(word) => analysis.text(word).into(),
+                });
                 differ(&format!("the suggestion for `{name}`"), wanted, found.as_slice())
             }
-            Subject::Steps => {
-                let steps = explainer.explain(id).steps;
+            Subject::Steps | Subject::Surprises => {
+                let (subject, steps) = match tag.subject {
+                    Subject::Steps => ("steps", explainer.explain(id).steps),
+                    _ => ("surprises", explainer.surprises(id)),
+                };
                 let found: Vec<String> = steps.iter().map(|step| analysis.program()[step.rule].name.clone()).collect();
-                differ(&format!("the steps for `{name}`"), wanted, &found)
+                differ(&format!("the {subject} for `{name}`"), wanted, &found)
             }
             Subject::Type | Subject::Visible | Subject::Completes => None,
         }
@@ -254,13 +263,13 @@ pub fn check_type(tag: &Tag, analysis: &Analysis) -> Option<Option<String>> {
     Some(differ(&subject, &[wanted.into()], &sorted(&found)))
 }
 
-fn sorted(words: &[String]) -> Vec<String> {
+pub fn sorted(words: &[String]) -> Vec<String> {
     let mut words = words.to_vec();
     words.sort();
     words
 }
 
-fn differ(subject: &str, wanted: &[String], found: &[String]) -> Option<String> {
+pub fn differ(subject: &str, wanted: &[String], found: &[String]) -> Option<String> {
     let (wanted, found) = (wanted.join(" "), if found.is_empty() { NONE.into() } else { found.join(" ") });
     (wanted != found).then(|| format!("{subject} should be `{wanted}`, not `{found}`"))
 }

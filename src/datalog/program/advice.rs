@@ -6,9 +6,10 @@ use super::flow::KindFlow;
 use super::parser::{Argument, Clause, WrittenAggregate, WrittenPremise, variables_in};
 use super::*;
 
-const NODE_FORMS: &[&str] = &["name", "place", "where", "kind", "a", "short", "whole", "operator", "signature"];
-const KIND_FORMS: &[&str] = &["a", "code", "name"];
-const TEXT_FORMS: &[&str] = &["code", "name"];
+const NODE_FORMS: &[&str] =
+    &["name", "place", "where", "kind", "a", "short", "whole", "subject", "text", "operator", "signature"];
+const KIND_FORMS: &[&str] = &["a", "code", "name", "text"];
+const TEXT_FORMS: &[&str] = &["code", "name", "text"];
 
 impl Program {
     /// A rule with alternatives or several heads gives each of its warnings more than once.

@@ -49,6 +49,10 @@ pub trait Service: Send + Sync {
         false
     }
 
+    fn has_dialects(&self) -> bool {
+        false
+    }
+
     /// The name of the language that a text is really in, if it is another.
     fn other_dialect(&self, _text: &str) -> Result<Option<&'static str>, Unknown> {
         Ok(None)

@@ -87,7 +87,7 @@ pub fn blocks(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<Vec<(St
                 "found": declaration.map(|decl| decl.0),
                 "symbol": declaration.and_then(symbol),
                 "rejected": misses.rejected.iter().map(|(decl, reason)| json!([decl.0, words.node(*decl, ""), reason])).collect::<Vec<_>>(),
-                "suggestion": misses.suggestion.map(|decl| json!([decl.0, words.node(decl, "")])),
+                "suggestion": misses.suggestion.map(|each| json!([each.declaration().map(|decl| decl.0), each.describe(words)])),
                 "proof": explanation.conclusion.map(|tuple| steps.add(&explainer, tuple)),
             });
             names.insert(id.0, entry);

@@ -117,7 +117,10 @@ function explain(node, entry) {
     const miss = ([other, title, reason]) => make('li', '', linkTo(other, '', ...prose(title)), ': ', ...prose(reason));
     parts.push(make('h3', '', 'Other declarations of this name'), make('ul', 'misses', ...entry.rejected.map(miss)));
   }
-  if (entry.suggestion) parts.push(make('p', '', 'Did you mean ', linkTo(entry.suggestion[0], '', ...prose(entry.suggestion[1])), '?'));
+  if (entry.suggestion) {
+    const [declaration, text] = entry.suggestion;
+    parts.push(make('p', '', 'Did you mean ', ...(declaration === null ? prose(text) : [linkTo(declaration, '', ...prose(text))]), '?'));
+  }
   if (entry.proof !== null) parts.push(make('h3', '', 'Proof'), proofStep(entry.proof));
   $('#explanation').replaceChildren(...parts);
 }

@@ -1,7 +1,7 @@
 //! Hoisting, Annex B, labels, and the many declarations that may repeat.
 
 use crate::analysis::reference::Key;
-use crate::analysis::reference::discipline::{Discipline, Layout, Repeat};
+use crate::analysis::reference::discipline::{Arrival, Discipline, Layout, Repeat};
 use crate::facts::relations::*;
 use crate::facts::{Decl, Kind, Node, Scope};
 
@@ -47,6 +47,21 @@ impl Discipline for JavaScript {
     fn key(&self, layout: &Layout, node: Node) -> Key {
         let key = layout.plain_key(node);
         if key.namespace == "label" { Key { within: up_to_function(layout, node).pop(), ..key } } else { key }
+    }
+
+    fn waits_its_turn(&self, _: &Layout, _: Decl) -> bool {
+        false
+    }
+
+    fn arrival(&self, layout: &Layout, decl: Decl) -> Arrival {
+        match layout.kind(decl) {
+            Kind::FUNCTION | Kind::GENERATOR_OR_ASYNC => Arrival::AheadWithBody,
+            Kind::VAR => Arrival::AheadUndefined,
+            Kind::LET | Kind::CONST | Kind::USING | Kind::CLASS => Arrival::AheadWithoutValue,
+            Kind::IMPORT => Arrival::Given,
+            _ if layout.analysis.namespace(decl) == "private" => Arrival::Ahead,
+            _ => Arrival::InPlace,
+        }
     }
 
     fn tops_of(&self, layout: &Layout, decl: Decl) -> Vec<Scope> {

@@ -1,16 +1,23 @@
 //! Names in any case, the imports of units, and forward declarations.
 
-use crate::analysis::reference::Key;
-use crate::analysis::reference::discipline::{Discipline, Layout, Repeat};
+use crate::analysis::reference::discipline::{Arrival, Discipline, Layout, Repeat};
 use crate::facts::relations::*;
-use crate::facts::{Decl, Kind, Node, Scope};
+use crate::facts::{Decl, Kind, Scope};
 
 pub struct Otil;
 
 impl Discipline for Otil {
-    fn key(&self, layout: &Layout, node: Node) -> Key {
-        let key = layout.plain_key(node);
-        Key { name: key.name.to_lowercase(), ..key }
+    fn spelling(&self, name: &str) -> String {
+        name.to_lowercase()
+    }
+
+    fn arrival(&self, layout: &Layout, decl: Decl) -> Arrival {
+        if layout.kind(decl) == Kind::PARAMETER { Arrival::InPlace } else { Arrival::Given }
+    }
+
+    /// A field is in no scope that a name is looked up in.
+    fn waits_its_turn(&self, layout: &Layout, decl: Decl) -> bool {
+        layout.kind(decl) == Kind::FIELD
     }
 
     fn tops_of(&self, layout: &Layout, decl: Decl) -> Vec<Scope> {

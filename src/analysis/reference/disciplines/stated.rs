@@ -12,6 +12,10 @@ impl Discipline for Stated {
         layout.analysis.rows_of(VISIBLE_AFTER, decl).map(|(_, point)| point).min()
     }
 
+    fn waits_its_turn(&self, layout: &Layout, decl: Decl) -> bool {
+        self.tops_of(layout, decl) == [layout.written_in(decl)]
+    }
+
     fn tops_of(&self, layout: &Layout, decl: Decl) -> Vec<Scope> {
         let mut tops = Vec::new();
         for (scope, ..) in layout.analysis.rows_with(BINDS, 3, decl) {

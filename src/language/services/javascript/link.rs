@@ -44,6 +44,8 @@ struct Summary {
     /// Sorted by name.
     exports: Box<[Export]>,
     stars: Box<[usize]>,
+    /// The first declaration of each name at the top level, sorted by name, to point at if it is imported in vain.
+    declared: Box<[(Box<str>, Kind, Place)]>,
 }
 
 #[derive(Default)]
@@ -116,8 +118,20 @@ fn summarise(file: &SourceFile, (facts, linkage): &mut (Recorder, Linkage), work
         paths::follow(&file.path, facts.texts().text(name.0), workspace)
     };
     let targets = linkage.specifiers.iter().map(target).collect();
+    let mut declared = Vec::new();
+    for &decl in linkage.top_level.iter().filter(|_| linkage.is_module) {
+        let site = *facts.site(decl);
+        if let Some(name) = site.name
+            && site.kind != Kind::IMPORT
+        {
+            declared.push((text(facts, name), site.kind, file.place(site.span.start)));
+        }
+    }
+    declared.sort_by(|a, b| a.0.cmp(&b.0));
+    declared.dedup_by(|later, first| later.0 == first.0);
     Arc::new(Summary {
         is_known: linkage.is_module && linkage.is_intact,
+        declared: declared.into(),
         targets,
         exports,
         stars: linkage.stars[..].into(),
@@ -162,6 +176,11 @@ impl Linker<'_> {
                 .get(summary.exports.partition_point(|export| *export.name < *text))
                 .filter(|export| *export.name == *text)
             else {
+                if let Ok(position) = summary.declared.binary_search_by(|(other, ..)| (**other).cmp(text)) {
+                    let (_, kind, place) = &summary.declared[position];
+                    let node = self.facts.node_elsewhere(ColumnType::Node, *kind, Some(name), place.clone(), 1);
+                    self.facts.add(MODULE_KEEPS, (module, name, node));
+                }
                 self.follow_stars(module, &summary, name);
                 continue;
             };

@@ -1,0 +1,302 @@
+//! The changes that might get a parser past a token that it refuses, and how unlikely each is.
+
+use super::indentation::{Doubt, Suspect, Visit, line_start_between};
+use super::machine::{Parse, Step};
+use super::{EMPTY_STRING, Edit, Mender, PLACEHOLDER, TERMINATOR};
+use crate::source::Span;
+
+/// How many tokens before the refused one a mistake is looked for, apart from those that indentation points to.
+const MAX_BACK: usize = 32;
+
+/// How many of those may be put right by a word or an operator. Further back, only brackets, `;` and a word that starts
+/// a line are tried.
+const MAX_BACK_FOR_ANY: usize = 6;
+
+/// How many tokens after it may be passed over, or put in brackets.
+const MAX_AHEAD: usize = 60;
+
+/// How many tokens may be passed over as one block.
+const MAX_BLOCK: usize = 5000;
+
+/// What each change costs. Only their order matters, and that several `;` cost less than anything else.
+pub mod cost {
+    pub const TERMINATOR_AT_LINE_END: u32 = 5;
+    pub const RESPELLING: u32 = 20;
+    pub const INDENTED: u32 = 30;
+    pub const CLOSING_MARK: u32 = 50;
+    pub const TERMINATOR: u32 = 60;
+    pub const OTHER_MARK: u32 = 61;
+    pub const WORD: u32 = 65;
+    pub const DELETED_MARK: u32 = 66;
+    pub const DELETED_WORD: u32 = 95;
+    pub const PAIR_AFTER_KEYWORD: u32 = 48;
+    pub const PAIR: u32 = 90;
+    pub const REPLACEMENT: u32 = 100;
+    pub const SKIP: u32 = 150;
+    pub const BLOCK: u32 = 400;
+    /// For a further mistake on the way. It is more than any one small change, so one mistake is preferred to two.
+    pub const ANOTHER_MISTAKE: u32 = 140;
+    /// For each form that the grammar accepts only to report it.
+    pub const FOREIGN: u32 = 70;
+    /// For each token between the change and the refused token.
+    pub const DISTANCE: u32 = 3;
+    pub const MAX_DISTANCE: u32 = 24;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Insert,
+    Delete,
+    Replace,
+    /// A keyword takes the place of a word that is nearly it.
+    Respell,
+    /// Both of a pair of brackets are put in.
+    Enclose,
+    Skip,
+    Indented(Doubt),
+    /// The file ends too soon, and all that is open is closed.
+    Complete,
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub change: Change,
+    /// The first token that it touches or comes before.
+    pub from: Visit,
+    pub edits: Vec<Edit>,
+    pub cost: u32,
+    /// The parse after the last edit.
+    pub parse: Parse,
+    /// Other tokens that would do as well as the one that it puts in.
+    pub others: Vec<String>,
+}
+
+impl Candidate {
+    pub fn new(change: Change, from: &Visit, edits: Vec<Edit>, cost: u32, parse: Parse) -> Self {
+        Self { change, from: from.clone(), edits, cost, parse, others: Vec::new() }
+    }
+}
+
+pub fn is_word(token: &str) -> bool {
+    token.starts_with(|first: char| first.is_alphanumeric() || first == '_') || token == EMPTY_STRING
+}
+
+pub fn is_quote(token: &str) -> bool {
+    ["\"", "'", "`"].contains(&token)
+}
+
+fn is_misspelling(written: &str, keyword: &str) -> bool {
+    let (written, keyword) = (written.to_lowercase(), keyword.to_lowercase());
+    written == keyword
+        || (written.len() > 3 && (keyword.starts_with(&written) || strsim::osa_distance(&written, &keyword) == 1))
+}
+
+impl Mender<'_> {
+    /// `self.history` ends with the refused token.
+    pub(super) fn candidates(&mut self) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for (order, suspect) in self.indentation.suspects.clone().iter().enumerate() {
+            found.extend(self.by_indentation(suspect, order as u32));
+        }
+        let recent = self.history[self.history.len().saturating_sub(MAX_BACK)..].to_vec();
+        let mut is_same_phrase = true;
+        for (back, visit) in recent.iter().rev().enumerate() {
+            let start = found.len();
+            self.single_changes(visit, back, &mut found);
+            if is_same_phrase {
+                let before = recent.len().checked_sub(back + 2).map(|index| recent[index].token);
+                let follows_keyword = before.is_some_and(|before| self.is_keyword(before));
+                self.enclosures(visit, if follows_keyword { cost::PAIR_AFTER_KEYWORD } else { cost::PAIR }, &mut found);
+                self.skips(visit, &mut found);
+                is_same_phrase = before.is_some_and(|before| !self.is_separator(self.slice(before.span)));
+            }
+            for candidate in &mut found[start..] {
+                candidate.cost += (back as u32 * cost::DISTANCE).min(cost::MAX_DISTANCE);
+            }
+        }
+        found
+    }
+
+    pub(super) fn by_indentation(&mut self, Suspect { visit, doubt }: &Suspect, order: u32) -> Option<Candidate> {
+        let (edit, cost) = match *doubt {
+            Doubt::Unclosed => (Edit::insert(visit, self.indentation.block(visit.nesting)?.closer), cost::INDENTED),
+            Doubt::Unopened { closer } => (Edit::insert(visit, self.habits.opener_of(self.slice(closer))?), cost::INDENTED),
+            Doubt::Stray => (Edit::replace(visit.token.span, ""), cost::INDENTED + 10),
+        };
+        self.edited(Change::Indented(*doubt), visit, edit, cost + order)
+    }
+
+    fn edited(&mut self, change: Change, from: &Visit, edit: Edit, cost: u32) -> Option<Candidate> {
+        let parse = if edit.text.is_empty() { from.parse.clone() } else { self.machine.given(&from.parse, &edit.text)? };
+        let parse = parse.moved_to(edit.span.end);
+        Some(Candidate::new(change, from, vec![edit], cost, parse))
+    }
+
+    fn single_changes(&mut self, visit: &Visit, back: usize, found: &mut Vec<Candidate>) {
+        let written = self.slice(visit.token.span);
+        let (is_near, starts_line) = (back < MAX_BACK_FOR_ANY, self.starts_line(visit));
+        if !visit.token.is_end() && (is_near || !is_word(written)) {
+            let is_meant = is_word(written) || (written == TERMINATOR && !self.follows_bracket(visit));
+            let cost = if is_meant { cost::DELETED_WORD } else { cost::DELETED_MARK };
+            found.extend(self.edited(Change::Delete, visit, Edit::replace(visit.token.span, ""), cost));
+        }
+        for token in self.vocabulary.clone().iter() {
+            let is_respelling = is_word(token) && token != PLACEHOLDER && token != written && is_misspelling(written, token);
+            let is_bracket = self.is_separator(token) || ["(", ")", "[", "]"].contains(&token.as_str());
+            if !(is_near || is_bracket || is_respelling || (starts_line && is_word(token))) || (is_quote(token) && back > 0) {
+                continue;
+            }
+            let cost = self.cost_of_inserting(token, visit);
+            let Some(inserted) = self.edited(Change::Insert, visit, Edit::insert(visit, token), cost) else { continue };
+            if (is_near || is_respelling) && !is_quote(token) && !visit.token.is_end() && token != written {
+                let (change, cost) = if is_respelling {
+                    (Change::Respell, cost::RESPELLING)
+                } else {
+                    // A word is more likely to stand for a word, and a mark for one that it has a part of.
+                    let is_alike = (is_word(written) && token == PLACEHOLDER) || written.contains(token.as_str());
+                    (Change::Replace, cost::REPLACEMENT + cost / 5 - if is_alike { 10 } else { 0 })
+                };
+                let parse = inserted.parse.moved_to(visit.token.span.end);
+                found.push(Candidate::new(change, visit, vec![Edit::replace(visit.token.span, token)], cost, parse));
+            }
+            found.push(inserted);
+        }
+    }
+
+    fn cost_of_inserting(&self, token: &str, visit: &Visit) -> u32 {
+        match token {
+            TERMINATOR if self.starts_line(visit) => cost::TERMINATOR_AT_LINE_END,
+            TERMINATOR => cost::TERMINATOR,
+            ")" | "]" | "," => cost::CLOSING_MARK,
+            PLACEHOLDER => cost::WORD - 1,
+            _ if is_word(token) && self.habits.closer_of(token).is_none() && !self.habits.is_closer(token) => cost::WORD,
+            _ if is_quote(token) => cost::REPLACEMENT,
+            // An assignment says less about its two sides than any other operator does.
+            "=" | "<-" => cost::OTHER_MARK - 2,
+            _ => cost::OTHER_MARK,
+        }
+    }
+
+    /// A pair of brackets that opens before a token, and closes at each place where it can.
+    fn enclosures(&mut self, visit: &Visit, cost: u32, found: &mut Vec<Candidate>) {
+        let blocks = self.habits.blocks.iter().map(|(opener, closer)| (opener.as_str(), closer.as_str()));
+        for (opener, closer) in blocks.chain([("(", ")")]) {
+            let Some(mut parse) = self.machine.given(&visit.parse, opener) else { continue };
+            let cost = if opener == "(" { cost } else { cost::PAIR };
+            for length in 0..MAX_AHEAD as u32 {
+                let Step::Read(token, after) = self.machine.step(self.text, &parse) else { break };
+                parse = after;
+                if let Some(closed) = self.machine.given(&parse, closer) {
+                    let edits = vec![Edit::insert(visit, opener), Edit::replace(Span::at(token.span.end), closer)];
+                    found.push(Candidate::new(Change::Enclose, visit, edits, cost + length / 8, closed));
+                    if opener != "(" {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Passes over some of a statement or a heading, from a token up to the refused one or further along its line.
+    fn skips(&mut self, visit: &Visit, found: &mut Vec<Candidate>) {
+        let refused = self.refused().token.span;
+        let (mut token, mut brackets, mut blocks) = (visit.token, 0, 0);
+        for length in 0..MAX_AHEAD as u32 {
+            let written = self.slice(token.span);
+            // A block is passed over only where it cannot stand, as a list of an array's elements cannot.
+            let opens_block = self.habits.closer_of(written).is_some();
+            blocks += i32::from(opens_block) - i32::from(self.habits.is_closer(written));
+            if token.is_end() || blocks < 0 || (opens_block && blocks == 1 && token.span.start != refused.start) {
+                return;
+            }
+            brackets += i32::from(written == "(") - i32::from(written == ")");
+            let next = self.machine.lexer.loose_token(self.text, token.span.end);
+            if length > 0 && blocks == 0 && next.span.start >= refused.start {
+                let span = visit.token.span.to(token.span);
+                let fillers = if written == TERMINATOR { ["", TERMINATOR] } else { ["", PLACEHOLDER] };
+                for filler in fillers {
+                    found.extend(self.edited(Change::Skip, visit, Edit::replace(span, filler), cost::SKIP + 4 * length));
+                }
+            }
+            let ends_line = token.span.start >= refused.start
+                && line_start_between(self.text, token.span.end, next.span.start).is_some();
+            if ends_line || (written == TERMINATOR && brackets <= 0 && blocks == 0) {
+                return;
+            }
+            token = next;
+        }
+    }
+
+    /// Passes over all of the refused token's phrase, and the block that it heads. It is a last resort.
+    pub(super) fn block_skips(&mut self) -> Vec<Candidate> {
+        let first = self.phrase_start(self.history.len() - 1);
+        let (mut token, mut blocks) = (self.refused().token, 0);
+        for _ in 0..MAX_BLOCK {
+            let written = self.slice(token.span);
+            blocks += i32::from(self.habits.closer_of(written).is_some()) - i32::from(self.habits.is_closer(written));
+            if token.is_end() || blocks < 0 {
+                break;
+            }
+            if blocks == 0 && self.is_separator(written) {
+                let mut found = Vec::new();
+                for visit in [self.history[first].clone(), self.refused().clone()] {
+                    for filler in ["", TERMINATOR, PLACEHOLDER] {
+                        let edit = Edit::replace(visit.token.span.to(token.span), filler);
+                        found.extend(self.edited(Change::Skip, &visit, edit, cost::BLOCK));
+                    }
+                }
+                return found;
+            }
+            token = self.machine.lexer.loose_token(self.text, token.span.end);
+        }
+        Vec::new()
+    }
+
+    /// Closes all that is open at the end of the text, after dropping as few of its last tokens as it must.
+    pub(super) fn completion(&mut self) -> Option<Candidate> {
+        let end = self.refused().parse.offset();
+        for visit in self.history[self.history.len().saturating_sub(MAX_BACK)..].to_vec().iter().rev() {
+            if let Some(tokens) = self.closing_tokens(&visit.parse) {
+                let mut edits = Vec::new();
+                if visit.token.span.start < end {
+                    edits.push(Edit::replace(Span { start: visit.token.span.start, end }, ""));
+                }
+                edits.extend(tokens.into_iter().map(|token| Edit::replace(Span::at(end), token)));
+                return Some(Candidate::new(Change::Complete, visit, edits, 0, visit.parse.clone()));
+            }
+        }
+        None
+    }
+
+    /// A short run of tokens after which the text may end. The search always goes on from the least that is open.
+    fn closing_tokens(&mut self, start: &Parse) -> Option<Vec<String>> {
+        let mut closers: Vec<&str> = self.habits.blocks.iter().map(|(_, closer)| closer.as_str()).collect();
+        closers.extend(["end", ")", "]", TERMINATOR, PLACEHOLDER]);
+        // Each parse that has been reached, the one that it came from, and by which token.
+        let mut reached = vec![(start.clone(), 0, "")];
+        let mut waiting = std::collections::BTreeSet::from([(0, 0)]);
+        let mut seen = rustc_hash::FxHashSet::default();
+        for _ in 0..100 + 4 * self.machine.depth(start) {
+            let (_, mut index) = waiting.pop_first()?;
+            let parse = reached[index].0.clone();
+            if self.machine.may_end(&parse) {
+                let mut tokens = Vec::new();
+                while index > 0 {
+                    tokens.push(reached[index].2.to_string());
+                    index = reached[index].1;
+                }
+                tokens.reverse();
+                return Some(tokens);
+            }
+            for &closer in &closers {
+                if let Some(next) = self.machine.given(&parse, closer)
+                    && seen.insert(next.future())
+                {
+                    waiting.insert((self.machine.depth(&next), reached.len()));
+                    reached.push((next, index, closer));
+                }
+            }
+        }
+        None
+    }
+}

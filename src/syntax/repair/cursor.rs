@@ -1,0 +1,84 @@
+//! The view of a text that a generated lexer, or a grammar's own scanner, is given.
+
+use std::ffi::c_char;
+
+use super::tables::Symbol;
+use crate::source::Span;
+
+#[repr(C)]
+pub struct RawLexer {
+    lookahead: i32,
+    symbol: Symbol,
+    advance: unsafe extern "C" fn(*mut RawLexer, bool),
+    mark_end: unsafe extern "C" fn(*mut RawLexer),
+    column: unsafe extern "C" fn(*mut RawLexer) -> u32,
+    is_at_range_start: unsafe extern "C" fn(*mut RawLexer) -> bool,
+    is_at_end: unsafe extern "C" fn(*mut RawLexer) -> bool,
+    /// In C it takes any number of further arguments, which it may leave unread.
+    log: unsafe extern "C" fn(*mut RawLexer, *const c_char),
+}
+
+/// The callbacks get back to the whole from its first field.
+#[repr(C)]
+struct Cursor<'a> {
+    raw: RawLexer,
+    text: &'a str,
+    position: usize,
+    start: usize,
+    end: Option<usize>,
+}
+
+impl Cursor<'_> {
+    /// # Safety
+    /// `raw` must be the pointer that [`read`] handed out.
+    unsafe fn of<'a>(raw: *mut RawLexer) -> &'a mut Cursor<'a> {
+        unsafe { &mut *raw.cast() }
+    }
+
+    fn look(&mut self) {
+        self.raw.lookahead = self.text[self.position..].chars().next().map_or(0, |next| next as i32);
+    }
+}
+
+unsafe extern "C" fn advance(raw: *mut RawLexer, skips: bool) {
+    let cursor = unsafe { Cursor::of(raw) };
+    cursor.position = cursor.text.ceil_char_boundary((cursor.position + 1).min(cursor.text.len()));
+    if skips {
+        cursor.start = cursor.position;
+    }
+    cursor.look();
+}
+
+unsafe extern "C" fn mark_end(raw: *mut RawLexer) {
+    let cursor = unsafe { Cursor::of(raw) };
+    cursor.end = Some(cursor.position);
+}
+
+unsafe extern "C" fn column(raw: *mut RawLexer) -> u32 {
+    let cursor = unsafe { Cursor::of(raw) };
+    cursor.text[..cursor.position].chars().rev().take_while(|&character| character != '\n').count() as u32
+}
+
+unsafe extern "C" fn is_at_range_start(raw: *mut RawLexer) -> bool {
+    unsafe { Cursor::of(raw) }.position == 0
+}
+
+unsafe extern "C" fn is_at_end(raw: *mut RawLexer) -> bool {
+    let cursor = unsafe { Cursor::of(raw) };
+    cursor.position == cursor.text.len()
+}
+
+unsafe extern "C" fn log(_: *mut RawLexer, _: *const c_char) {}
+
+/// Runs a lexer from an offset. If it finds no token, the error is the offset at which the spaces end.
+pub fn read(text: &str, offset: u32, lex: impl FnOnce(*mut RawLexer) -> bool) -> Result<(Symbol, Span), u32> {
+    let raw = RawLexer { lookahead: 0, symbol: 0, advance, mark_end, column, is_at_range_start, is_at_end, log };
+    let mut cursor = Cursor { raw, text, position: offset as usize, start: offset as usize, end: None };
+    cursor.look();
+    if !lex((&raw mut cursor).cast()) {
+        return Err(cursor.start as u32);
+    }
+    // A scanner may mark an empty token, and then skip on to see what follows.
+    let end = cursor.end.unwrap_or(cursor.position);
+    Ok((cursor.raw.symbol, Span::new(cursor.start.min(end)..end)))
+}

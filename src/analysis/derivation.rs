@@ -102,7 +102,9 @@ impl Line {
                 Justification::Rule(inference) | Justification::Elided(inference) => {
                     prover.program[inference.rule].voice == Voice::Told
                 }
-                Justification::Fact => written.contains(&Some(line.relation)) && seen.insert((line.relation, &line.values)),
+                Justification::Fact => {
+                    written.contains(&Some(line.relation)) && seen.insert((line.relation, &line.values))
+                }
                 _ => false,
             };
             if is_told || line.depth == 0 {

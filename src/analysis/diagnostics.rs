@@ -189,7 +189,9 @@ impl Analysis {
     /// The errors of syntax, with those that rules find in the forms that a grammar accepts only to report them.
     pub fn errors_of_syntax(&self) -> Vec<Diagnostic> {
         let mut checked = self.clone();
-        if !self.facts.forest.as_ref().is_some_and(Forest::has_foreign_forms) || checked.derive(&Goals::diagnostics()).is_err() {
+        if !self.facts.forest.as_ref().is_some_and(Forest::has_foreign_forms)
+            || checked.derive(&Goals::diagnostics()).is_err()
+        {
             return self.syntax_errors();
         }
         checked.diagnostics().into_iter().filter(|diagnostic| diagnostic.phase < Phase::Semantic).collect()

@@ -83,7 +83,8 @@ impl Explainer<'_> {
             suggestions.extend(analysis.rows_of(SUGGESTS_KEYWORD, id).map(|(_, word)| Suggestion::Keyword(word)));
         }
         let closeness = |suggestion: &Suggestion| {
-            let (name, nearness) = (suggestion.name(analysis), suggestion.declaration().map(|decl| decl.0.abs_diff(id.0)));
+            let (name, nearness) =
+                (suggestion.name(analysis), suggestion.declaration().map(|decl| decl.0.abs_diff(id.0)));
             (distance(analysis.name(id), name), nearness.unwrap_or(u32::MAX), name)
         };
         NearMisses {
@@ -100,7 +101,8 @@ impl Analysis {
         &self,
         diagnostics: impl Iterator<Item = &'a Diagnostic>,
     ) -> Result<FxHashMap<Use, NearMisses>, String> {
-        let failed: Vec<Use> = diagnostics.filter_map(|each| Explainer::failed_use(self, each)).take(MAX_HINTED).collect();
+        let failed: Vec<Use> =
+            diagnostics.filter_map(|each| Explainer::failed_use(self, each)).take(MAX_HINTED).collect();
         if failed.is_empty() {
             return Ok(FxHashMap::default());
         }

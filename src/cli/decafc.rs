@@ -61,7 +61,10 @@ fn lines(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, Stri
         parts.extend(diagnostic.help.iter().cloned());
         // An error that has a label on a declaration has already said what was found.
         if let Some(misses) = Explainer::failed_use(analysis, diagnostic).and_then(|id| misses.get(&id))
-            && misses.rejected.iter().all(|&(decl, _)| diagnostic.labels.iter().all(|label| label.place != analysis.place(decl)))
+            && misses
+                .rejected
+                .iter()
+                .all(|&(decl, _)| diagnostic.labels.iter().all(|label| label.place != analysis.place(decl)))
         {
             parts.extend(misses.in_words(analysis));
         }

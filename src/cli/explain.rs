@@ -174,7 +174,8 @@ fn print_whole_file(analysis: &Analysis, subjects: &Subjects, look: Look, consol
     let (style, source) = (console.style, analysis.facts.files.first().map(|file| &*file.source));
     let count = |severity| subjects.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let mut text = style.bold(source.map_or("the facts", |source| &source.name));
-    text += &format!(": {} of names, {}", counted(subjects.uses.len(), "use"), counted(count(Severity::Error), "error"));
+    text +=
+        &format!(": {} of names, {}", counted(subjects.uses.len(), "use"), counted(count(Severity::Error), "error"));
     if count(Severity::Warning) > 0 {
         text += &format!(", {}", counted(count(Severity::Warning), "warning"));
     }
@@ -196,7 +197,8 @@ fn print_whole_file(analysis: &Analysis, subjects: &Subjects, look: Look, consol
     say!(text, "{}", if subjects.uses.is_empty() { "" } else { "\n" });
     let errors: HashMap<Node, &Diagnostic> =
         subjects.diagnostics.iter().filter_map(|&diagnostic| Some((diagnostic.node()?, diagnostic))).collect();
-    let width = subjects.uses.iter().map(|&id| analysis.name(id).chars().count()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
+    let width =
+        subjects.uses.iter().map(|&id| analysis.name(id).chars().count()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
     let narrator = Narrator { explainer: analysis.explainer(), style, proofs: look.proofs };
     for &id in &subjects.uses {
         narrator.use_in_brief(&mut text, id, errors.get(&id.into()).copied(), width);

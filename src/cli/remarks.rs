@@ -58,7 +58,8 @@ impl Remarks {
             }
         }
         if self.guessed.len() > 1 {
-            let counts: Vec<String> = self.guessed.iter().map(|(title, guesses)| format!("{} as {title}", guesses.count)).collect();
+            let counts: Vec<String> =
+                self.guessed.iter().map(|(title, guesses)| format!("{} as {title}", guesses.count)).collect();
             let advice = "If they are for one course, give --lang, so that all are held to its rules";
             console.note(&format!("note: these files mix dialects, and were read {}. {advice}", counts.join(" and ")));
         }

@@ -129,7 +129,8 @@ impl<'a> Prover<'a> {
 
     /// An instance of a rule that gives a tuple from this premise, if there is one. The premise need not be older.
     pub fn step_from(&self, tuple: Tuple, premise: Tuple) -> Option<Inference> {
-        let [conclusion, given] = [tuple, premise].map(|each| Vec::from_iter(self.values(each).iter().copied().map(Some)));
+        let [conclusion, given] =
+            [tuple, premise].map(|each| Vec::from_iter(self.values(each).iter().copied().map(Some)));
         for id in self.rules_for(tuple.relation) {
             let rule = &self.program[id];
             for (position, each) in rule.body.iter().enumerate() {

@@ -158,7 +158,8 @@ impl Forest {
     }
 
     pub fn has_foreign_forms(&self) -> bool {
-        let is_foreign: Vec<bool> = self.grammar.kind_names.iter().map(|kind| kind.starts_with(Habits::FOREIGN)).collect();
+        let is_foreign: Vec<bool> =
+            self.grammar.kind_names.iter().map(|kind| kind.starts_with(Habits::FOREIGN)).collect();
         self.trees.entries.iter().any(|entry| is_foreign[usize::from(entry.kind.0)])
     }
 

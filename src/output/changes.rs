@@ -40,7 +40,11 @@ impl Totals {
 
     pub fn line(self) -> String {
         let Self { bindings, added, removed, programs } = self;
-        let changes = format!("{} changed, {} added and {removed} removed", counted(bindings, "binding"), counted(added, "diagnostic"));
+        let changes = format!(
+            "{} changed, {} added and {removed} removed",
+            counted(bindings, "binding"),
+            counted(added, "diagnostic")
+        );
         if programs == 0 { changes } else { format!("{changes}, in {}", counted(programs, "program")) }
     }
 }

@@ -60,7 +60,12 @@ fn shown(text: &str) -> String {
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(explainer: &'a Explainer<'a>, source: &'a SourceFile, diagnostics: &[&'a Diagnostic], style: Style) -> Self {
+    pub fn new(
+        explainer: &'a Explainer<'a>,
+        source: &'a SourceFile,
+        diagnostics: &[&'a Diagnostic],
+        style: Style,
+    ) -> Self {
         let analysis = explainer.analysis;
         let mut uses: BTreeMap<u32, Vec<Use>> = BTreeMap::new();
         for id in analysis.uses() {
@@ -97,7 +102,8 @@ impl<'a> Listing<'a> {
             say!(text, "{row}…");
             for note in &notes {
                 let (column, name) = (self.source.place(note.span.start).column, self.source.slice(note.span));
-                let subject = if note.tone == Tone::Surprising { format!("{} is ", shown(name)) } else { String::new() };
+                let subject =
+                    if note.tone == Tone::Surprising { format!("{} is ", shown(name)) } else { String::new() };
                 say!(text, "{margin} column {column}: {}", self.paint(note.tone, &format!("{subject}{}", note.text)));
             }
             return;
@@ -119,7 +125,8 @@ impl<'a> Listing<'a> {
         say!(text, "{}", row.trim_end());
         for note in notes.iter().filter(|note| note.tone != Tone::Plain) {
             let start = note.span.start.clamp(code.start, code.end);
-            let [before, marked] = [Span { end: start, ..code }, Span { start, end: note.span.end.clamp(start, code.end) }];
+            let [before, marked] =
+                [Span { end: start, ..code }, Span { start, end: note.span.end.clamp(start, code.end) }];
             let [before, marked] = [before, marked].map(|part| shown(self.source.slice(part)).width());
             let mark = if note.tone == Tone::Wrong { "^" } else { "-" }.repeat(marked.max(1));
             say!(text, "{margin} {:before$}{}", "", self.paint(note.tone, &format!("{mark} {}", note.text)));
@@ -218,7 +225,8 @@ fn owners(explainer: &Explainer, source: &SourceFile) -> Vec<Option<Scope>> {
     for (scope, _) in analysis.rows(SCOPE_KIND) {
         let site = analysis.site(scope);
         if site.file == 0 && site.name.is_some() && site.kind != Kind::BODY && site.extent != source.whole() {
-            let [first, last] = [site.span.start.min(site.extent.start), site.extent.end].map(|offset| source.line_of(offset));
+            let [first, last] =
+                [site.span.start.min(site.extent.start), site.extent.end].map(|offset| source.line_of(offset));
             if first < last {
                 groups.push((first, analysis.order(scope), last, scope));
             }

@@ -99,6 +99,10 @@ impl Report<'_> {
             let (first, last) = (cluster[0].1, cluster[cluster.len() - 1].1);
             let file = first.file;
             let mut shown = file.line(first.line()).to(file.line(last.line()));
+            // A mark on an empty line is drawn there only if that line has its end.
+            if file.line(last.line()).range().is_empty() && last.line() < file.line_count() {
+                shown.end = file.line(last.line() + 1).start;
+            }
             if first.is_on_long_line() {
                 let start = file
                     .text

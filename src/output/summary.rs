@@ -9,8 +9,7 @@ use crate::analysis::{Analysis, AnyNode, Diagnostic, Phase, Severity};
 use crate::facts::relations::*;
 use crate::source::{Place, normalise};
 
-const HEADER: &str =
-    "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\tlexical\tsyntax\tsemantic\tfirst_error\n";
+const HEADER: &str = "file\tlanguage\tverdict\terrors\twarnings\tscopes\tdeclarations\tuses\tmissing\tlexical\tsyntax\tsemantic\tfirst_error\n";
 
 #[derive(Default, serde::Serialize)]
 struct Row {
@@ -122,7 +121,12 @@ pub fn views(analysis: &Analysis, language: &'static str, diagnostics: &[Diagnos
         let identity = diagnostic.identity().replace(&*view.row.file, "");
         // Two diagnostics of one program both count, however alike they are.
         let mut repeats = 0;
-        while !view.findings.insert(Finding::Diagnostic(diagnostic.severity, diagnostic.phase, identity.clone(), repeats)) {
+        while !view.findings.insert(Finding::Diagnostic(
+            diagnostic.severity,
+            diagnostic.phase,
+            identity.clone(),
+            repeats,
+        )) {
             repeats += 1;
         }
         if diagnostic.severity == Severity::Error {
@@ -187,7 +191,8 @@ impl Summary {
         let mut text = if self.views.is_empty() { String::new() } else { HEADER.to_string() };
         for row in self.into_rows() {
             let counts = [row.errors, row.warnings, row.scopes, row.declarations, row.uses, row.missing];
-            let counts: Vec<String> = counts.iter().chain(&[row.lexical, row.syntax, row.semantic]).map(usize::to_string).collect();
+            let counts: Vec<String> =
+                counts.iter().chain(&[row.lexical, row.syntax, row.semantic]).map(usize::to_string).collect();
             // It starts with a word, so that a spreadsheet takes it for text.
             let first = row.first_error.map_or("-".into(), |error| format!("line {}: {}", error.line, error.message));
             let [file, first] = [&*row.file, &first].map(tab_separated_field);

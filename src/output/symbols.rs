@@ -158,7 +158,11 @@ impl View<'_> {
         for symbol in visible.iter().flat_map(|&decl| self.with_overloads(decl)) {
             by_scope.entry(Reverse(symbol.scope)).or_default().insert(symbol.number, (symbol, None));
             for hidden in self.hidden_by(symbol).into_iter().filter(|_| !as_json) {
-                by_scope.entry(Reverse(hidden.scope)).or_default().entry(hidden.number).or_insert((hidden, Some(symbol)));
+                by_scope
+                    .entry(Reverse(hidden.scope))
+                    .or_default()
+                    .entry(hidden.number)
+                    .or_insert((hidden, Some(symbol)));
             }
         }
         let mut text = String::new();
@@ -167,13 +171,16 @@ impl View<'_> {
             for (symbol, hider) in symbols.into_values() {
                 if as_json {
                     let mut object = self.symbol_json(symbol);
-                    object["hides"] = self.hidden_by(symbol).into_iter().map(|hidden| self.symbol_json(hidden)).collect();
+                    object["hides"] =
+                        self.hidden_by(symbol).into_iter().map(|hidden| self.symbol_json(hidden)).collect();
                     text += &json::line(&object);
                     continue;
                 }
                 let [name, kind, place, notes] = self.cells(symbol);
                 rows.push(match hider {
-                    Some(hider) => [format!("({name})"), kind, place, format!("hidden here by {}", self.cells(hider)[0])],
+                    Some(hider) => {
+                        [format!("({name})"), kind, place, format!("hidden here by {}", self.cells(hider)[0])]
+                    }
                     None => [name, kind, place, notes],
                 });
             }

@@ -51,7 +51,8 @@ fn abridged(entries: impl Iterator<Item = String>, count: usize) -> Vec<String> 
 impl Drawing for ListOfTables {
     fn rows(&self, words: Words) -> Vec<String> {
         let rows = self.tables.iter().rev().map(|(scope, table)| {
-            let latest = table.iter().rev().map(|(key, declarations)| format!("{} {}", label(key), place(words, declarations)));
+            let latest =
+                table.iter().rev().map(|(key, declarations)| format!("{} {}", label(key), place(words, declarations)));
             let mut entries = abridged(latest, table.len());
             entries.reverse();
             format!("{}: {{{}}}", words.node(*scope, ""), entries.join(", "))
@@ -70,7 +71,8 @@ impl Drawing for TableOfLists {
         }
         let row = |key: &Key| {
             let list = &self.lists[key];
-            let entries = list.iter().rev().map(|(number, declarations)| format!("{} [{number}]", place(words, declarations)));
+            let entries =
+                list.iter().rev().map(|(number, declarations)| format!("{} [{number}]", place(words, declarations)));
             format!("{}: {}", label(key), abridged(entries, list.len()).join(" -> "))
         };
         abridged(keys.into_iter().map(row), self.lists.len())

@@ -51,7 +51,12 @@ impl WholeGrammar {
         let kinds = ids.map(|id| (Symbol(id), Treatment::Enter)).collect();
         let (fields, extra) = ((0..extra).map(Symbol).collect(), Some(Symbol(extra)));
         let name_field = language.field_id_for_name("name").map(|id| Symbol(id.into()));
-        Self { parser: Grammar { language, kinds, fields, habits, extra, name_field }, kind_names, field_names, is_token }
+        Self {
+            parser: Grammar { language, kinds, fields, habits, extra, name_field },
+            kind_names,
+            field_names,
+            is_token,
+        }
     }
 
     /// The kinds that a tree can show.

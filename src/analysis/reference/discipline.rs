@@ -221,7 +221,11 @@ impl<'a> Layout<'a> {
     }
 
     pub fn plain_key(&self, node: Node) -> Key {
-        Key { name: self.discipline.spelling(self.analysis.name(node)), namespace: self.analysis.namespace(node).into(), within: None }
+        Key {
+            name: self.discipline.spelling(self.analysis.name(node)),
+            namespace: self.analysis.namespace(node).into(),
+            within: None,
+        }
     }
 
     pub fn visible_from(&self, point: Node) -> Vec<Decl> {
@@ -231,7 +235,9 @@ impl<'a> Layout<'a> {
     /// What is entered as a scope opens, in order.
     pub fn hoisted_to(&self, scope: Scope) -> Vec<(Arrival, Decl)> {
         let own = self.hoisted.get(&scope).map_or(&[][..], Vec::as_slice);
-        let arrival = |decl: Decl| if self.analysis.is_written(decl) { self.discipline.arrival(self, decl) } else { Arrival::Given };
+        let arrival = |decl: Decl| {
+            if self.analysis.is_written(decl) { self.discipline.arrival(self, decl) } else { Arrival::Given }
+        };
         let mut entered: Vec<(Arrival, Decl)> = own.iter().map(|&decl| (arrival(decl), decl)).collect();
         entered.sort();
         entered.extend(self.discipline.imports(self, scope, own).into_iter().map(|decl| (Arrival::Given, decl)));

@@ -88,7 +88,13 @@ pub fn knows(language: &crate::language::Language) -> bool {
 
 /// Walks a program in order, and calls `watch` after each event. The program must pass [`check`].
 pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl FnMut(Event, &Table)) {
-    let mut run = Run { layout: Layout::new(analysis), table, watch, taken: FxHashMap::default(), duplicates: FxHashSet::default() };
+    let mut run = Run {
+        layout: Layout::new(analysis),
+        table,
+        watch,
+        taken: FxHashMap::default(),
+        duplicates: FxHashSet::default(),
+    };
     let mut steps: Vec<Step> = run.layout.roots().into_iter().rev().map(Step::Open).collect();
     while let Some(step) = steps.pop() {
         match step {
@@ -104,7 +110,8 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
             }
             Step::Visit(node, ColumnType::Scope) => steps.push(Step::Open(Scope(node.0))),
             Step::Visit(node, ColumnType::Use) => {
-                let found = run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| first_of(declarations));
+                let found =
+                    run.table.lookup(&run.layout.key(node)).next().map(|(_, declarations)| first_of(declarations));
                 (run.watch)(Event::Use { id: Use(node.0), found }, &run.table);
             }
             Step::Visit(node, ColumnType::Decl) => run.pass(Decl(node.0)),

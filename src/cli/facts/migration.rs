@@ -11,7 +11,15 @@ use crate::output::dump::tables::MESSAGES;
 use crate::source::Place;
 
 /// The facts that format 2 added.
-const SINCE_2: [&str; 7] = [MODULE_KEEPS.name, HABIT.name, HABIT_PART.name, SYNTAX_ERROR.name, SYNTAX_ERROR_NOTE.name, DAMAGED.name, ENTERED_AFTER.name];
+const SINCE_2: [&str; 7] = [
+    MODULE_KEEPS.name,
+    HABIT.name,
+    HABIT_PART.name,
+    SYNTAX_ERROR.name,
+    SYNTAX_ERROR_NOTE.name,
+    DAMAGED.name,
+    ENTERED_AFTER.name,
+];
 
 /// Whether a whole dump in this format has a table for a relation.
 pub fn has_table(version: u32, relation: &str) -> bool {

@@ -28,7 +28,13 @@ pub struct Expectations {
 
 impl Expectations {
     pub fn new(marks: CommentMarks) -> Self {
-        Self { marks, tags: Tags::default(), claims: Vec::new(), diagnostics: BTreeMap::new(), advisers: BTreeMap::new() }
+        Self {
+            marks,
+            tags: Tags::default(),
+            claims: Vec::new(),
+            diagnostics: BTreeMap::new(),
+            advisers: BTreeMap::new(),
+        }
     }
 
     /// Reads one of the case's files.
@@ -121,7 +127,10 @@ impl Expectations {
         }
         for (place, wanted) in &self.advisers {
             let found = tags::sorted(&given.remove(place).unwrap_or_default());
-            failures.extend(tags::differ("the advice on this line", &tags::sorted(wanted), &found).map(|fault| (place.clone(), fault)));
+            failures.extend(
+                tags::differ("the advice on this line", &tags::sorted(wanted), &found)
+                    .map(|fault| (place.clone(), fault)),
+            );
         }
         for (place, line) in awaited {
             for (severity, name) in line {

@@ -95,14 +95,17 @@ fn is_stanford(text: &str) -> Option<bool> {
     for (position, window) in tokens.windows(4).enumerate() {
         let &[before, token, next, after] = window else { continue };
         let margin = margin_before(text, token);
-        nesting.are_members_indented |= nesting.class.is_some() && is_name(token) && margin.is_some_and(|width| width > 0);
+        nesting.are_members_indented |=
+            nesting.class.is_some() && is_name(token) && margin.is_some_and(|width| width > 0);
         nesting.pass(token, next, margin == Some(0));
         let (is_global, is_member) = (nesting.class.is_none(), nesting.class.is_some() && nesting.depth <= 1);
         let is_keyword = !declared.contains(token) && before != ".";
         let is_declared_here = is_name(token) && (is_name(before) || before == "]") && before != "class";
         let is_static = position > 0 && tokens[position - 1] == "static";
         let (sign, weight) = match (token, next) {
-            ("import" | "callout", _) if is_global && matches!(before, ";" | "}") && is_name(next) && after == ";" => return None,
+            ("import" | "callout", _) if is_global && matches!(before, ";" | "}") && is_name(next) && after == ";" => {
+                return None;
+            }
             ("callout", "(") if after.starts_with('"') => return None,
             ("main", "(") if is_global && (is_declared_here || margin == Some(0)) => ("main", DECISIVE),
             ("main", "(") if is_member => ("main", if is_static { -AS_IN_JAVA } else { -STRONG }),
@@ -111,12 +114,18 @@ fn is_stanford(text: &str) -> Option<bool> {
             ("Print" | "ReadInteger" | "ReadLine" | "NewArray" | "New", "(") if is_keyword => (token, STRONG),
             ("new", _) if is_name(next) && matches!(after, "(" | "[") => (token, -AS_IN_JAVA),
             ("new", _) if is_name(next) && next != "int" => (token, AS_IN_JAVA),
-            ("length", _) if before == "." && !declared.contains(token) => (token, if next == "(" { AS_IN_JAVA } else { -AS_IN_JAVA }),
+            ("length", _) if before == "." && !declared.contains(token) => {
+                (token, if next == "(" { AS_IN_JAVA } else { -AS_IN_JAVA })
+            }
             ("bool" | "string", _) if is_keyword && (is_name(next) || next == "[") => (token, FAIR),
             ("double" | "interface", _) | ("for" | "switch", "(") | ("break", ";") if is_keyword => (token, AS_IN_JAVA),
             ("extends" | "implements", _) if is_name(next) && is_name(before) => (token, AS_IN_JAVA),
-            (_, "(") if is_member && Some(token) == nesting.class && matches!(before, ";" | "{" | "}") => ("constructor", -AS_IN_JAVA),
-            (_, "(" | ";") if is_global && nesting.depth == 0 && is_declared_here && before != "import" => ("global", FAIR),
+            (_, "(") if is_member && Some(token) == nesting.class && matches!(before, ";" | "{" | "}") => {
+                ("constructor", -AS_IN_JAVA)
+            }
+            (_, "(" | ";") if is_global && nesting.depth == 0 && is_declared_here && before != "import" => {
+                ("global", FAIR)
+            }
             _ if token.starts_with('"') => ("\"", AS_IN_JAVA),
             _ => continue,
         };

@@ -120,14 +120,17 @@ impl Mender<'_> {
     pub(super) fn by_indentation(&mut self, Suspect { visit, doubt }: &Suspect, order: u32) -> Option<Candidate> {
         let (edit, cost) = match *doubt {
             Doubt::Unclosed => (Edit::insert(visit, self.indentation.block(visit.nesting)?.closer), cost::INDENTED),
-            Doubt::Unopened { closer } => (Edit::insert(visit, self.habits.opener_of(self.slice(closer))?), cost::INDENTED),
+            Doubt::Unopened { closer } => {
+                (Edit::insert(visit, self.habits.opener_of(self.slice(closer))?), cost::INDENTED)
+            }
             Doubt::Stray => (Edit::replace(visit.token.span, ""), cost::INDENTED + 10),
         };
         self.edited(Change::Indented(*doubt), visit, edit, cost + order)
     }
 
     fn edited(&mut self, change: Change, from: &Visit, edit: Edit, cost: u32) -> Option<Candidate> {
-        let parse = if edit.text.is_empty() { from.parse.clone() } else { self.machine.given(&from.parse, &edit.text)? };
+        let parse =
+            if edit.text.is_empty() { from.parse.clone() } else { self.machine.given(&from.parse, &edit.text)? };
         let parse = parse.moved_to(edit.span.end);
         Some(Candidate::new(change, from, vec![edit], cost, parse))
     }
@@ -141,9 +144,12 @@ impl Mender<'_> {
             found.extend(self.edited(Change::Delete, visit, Edit::replace(visit.token.span, ""), cost));
         }
         for token in self.vocabulary.clone().iter() {
-            let is_respelling = is_word(token) && token != PLACEHOLDER && token != written && is_misspelling(written, token);
+            let is_respelling =
+                is_word(token) && token != PLACEHOLDER && token != written && is_misspelling(written, token);
             let is_bracket = self.is_separator(token) || ["(", ")", "[", "]"].contains(&token.as_str());
-            if !(is_near || is_bracket || is_respelling || (starts_line && is_word(token))) || (is_quote(token) && back > 0) {
+            if !(is_near || is_bracket || is_respelling || (starts_line && is_word(token)))
+                || (is_quote(token) && back > 0)
+            {
                 continue;
             }
             let cost = self.cost_of_inserting(token, visit);
@@ -169,7 +175,9 @@ impl Mender<'_> {
             TERMINATOR => cost::TERMINATOR,
             ")" | "]" | "," => cost::CLOSING_MARK,
             PLACEHOLDER => cost::WORD - 1,
-            _ if is_word(token) && self.habits.closer_of(token).is_none() && !self.habits.is_closer(token) => cost::WORD,
+            _ if is_word(token) && self.habits.closer_of(token).is_none() && !self.habits.is_closer(token) => {
+                cost::WORD
+            }
             _ if is_quote(token) => cost::REPLACEMENT,
             // An assignment says less about its two sides than any other operator does.
             "=" | "<-" => cost::OTHER_MARK - 2,
@@ -215,7 +223,12 @@ impl Mender<'_> {
                 let span = visit.token.span.to(token.span);
                 let fillers = if written == TERMINATOR { ["", TERMINATOR] } else { ["", PLACEHOLDER] };
                 for filler in fillers {
-                    found.extend(self.edited(Change::Skip, visit, Edit::replace(span, filler), cost::SKIP + 4 * length));
+                    found.extend(self.edited(
+                        Change::Skip,
+                        visit,
+                        Edit::replace(span, filler),
+                        cost::SKIP + 4 * length,
+                    ));
                 }
             }
             let ends_line = token.span.start >= refused.start

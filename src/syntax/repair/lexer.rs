@@ -126,7 +126,9 @@ impl Drop for Lexer<'_> {
 /// The character at an offset, or the end of the text.
 fn unreadable(text: &str, offset: u32) -> Token {
     match text[offset as usize..].chars().next() {
-        Some(character) => Token { symbol: None, span: Span { start: offset, end: offset + character.len_utf8() as u32 } },
+        Some(character) => {
+            Token { symbol: None, span: Span { start: offset, end: offset + character.len_utf8() as u32 } }
+        }
         None => Token { symbol: Some(END), span: Span::at(offset) },
     }
 }

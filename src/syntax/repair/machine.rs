@@ -112,7 +112,8 @@ impl<'a> Machine<'a> {
 
     /// Reads up to the end of the next token that is neither empty nor a comment.
     pub fn step(&mut self, text: &str, parse: &Parse) -> Step {
-        let (mut waiting, mut next): (Vec<Head>, Vec<Head>) = parse.0.iter().partition(|head| head.offset == parse.offset());
+        let (mut waiting, mut next): (Vec<Head>, Vec<Head>) =
+            parse.0.iter().partition(|head| head.offset == parse.offset());
         let (mut read, mut refused, mut empty_tokens) = (None, None::<Token>, 0);
         while let Some(head) = waiting.pop() {
             let (token, memory) = self.lexer.token(text, head.offset, self.state(head), head.memory);

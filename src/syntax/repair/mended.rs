@@ -51,8 +51,13 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
         self.drop_made_up_tokens(&mut tree.entries);
         let scars = tree.damage.spans();
         // A name that was put in at the end of the damage must be inside it.
-        let widen = |span: Span| Span { end: file.text.ceil_char_boundary((span.end + 1).min(file.whole().end) as usize) as u32, ..span };
-        let damage = Damage::new(repairs.iter().filter_map(|repair| repair.damage).map(widen).chain(scars.iter().copied()).collect());
+        let widen = |span: Span| Span {
+            end: file.text.ceil_char_boundary((span.end + 1).min(file.whole().end) as usize) as u32,
+            ..span
+        };
+        let damage = Damage::new(
+            repairs.iter().filter_map(|repair| repair.damage).map(widen).chain(scars.iter().copied()).collect(),
+        );
         tree.errors = repairs.into_iter().filter_map(|repair| repair.error).collect();
         if tree.errors.is_empty() {
             // Tree-sitter follows fewer readings of an ambiguous text, and has lost the one that would have done.

@@ -106,7 +106,16 @@ impl<'a> Mender<'a> {
             }
         }
         let (machine, indentation) = (Machine::new(tables, habits), Indentation::new(text, habits));
-        Self { file, text, habits, machine, indentation, vocabulary: vocabulary.into(), history: Vec::new(), repairs: Vec::new() }
+        Self {
+            file,
+            text,
+            habits,
+            machine,
+            indentation,
+            vocabulary: vocabulary.into(),
+            history: Vec::new(),
+            repairs: Vec::new(),
+        }
     }
 
     /// In order of place.
@@ -223,7 +232,8 @@ impl<'a> Mender<'a> {
                 last.damage.is_some_and(|damage| start <= damage.end || (is_same_line && !is_sure))
                     && !matches!(candidate.change, Change::Indented(_))
             });
-        let is_told = !is_echo && self.repairs.iter().filter(|repair| repair.error.is_some()).count() < MAX_SYNTAX_ERRORS;
+        let is_told =
+            !is_echo && self.repairs.iter().filter(|repair| repair.error.is_some()).count() < MAX_SYNTAX_ERRORS;
         let error = is_told.then(|| self.describe(candidate));
         let damage = (!is_sure).then(|| self.phrases_of(candidate));
         self.repairs.push(Repair { edits: candidate.edits.clone(), error, damage, start, refused });
@@ -323,7 +333,8 @@ impl<'a> Mender<'a> {
     /// The position in the history at which the phrase starts that has the token at `index`.
     fn phrase_start(&self, mut index: usize) -> usize {
         let earliest = index.saturating_sub(MAX_PHRASE);
-        while index > earliest && !self.ends_phrase(self.history[index - 1].token.span, self.history[index].token.span) {
+        while index > earliest && !self.ends_phrase(self.history[index - 1].token.span, self.history[index].token.span)
+        {
             index -= 1;
         }
         index

@@ -93,7 +93,8 @@ impl Mender<'_> {
                 Step::Read(token, after) => (token, Some(after)),
                 Step::Refused(token) => (token, None),
             };
-            let starts_line = token.is_end() || line_start_between(self.text, parse.offset(), token.span.start).is_some();
+            let starts_line =
+                token.is_end() || line_start_between(self.text, parse.offset(), token.span.start).is_some();
             if starts_line {
                 runner.line = Some(parse.clone());
             }

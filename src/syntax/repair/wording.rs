@@ -65,29 +65,40 @@ impl Mender<'_> {
     fn left_out(&self, candidate: &Candidate) -> SyntaxError {
         let (visit, edit) = (&candidate.from, &candidate.edits[0]);
         if is_quote(&edit.text)
-            && let Some(opener) = self.history.iter().rev().skip(1).find(|each| self.slice(each.token.span) == edit.text)
+            && let Some(opener) =
+                self.history.iter().rev().skip(1).find(|each| self.slice(each.token.span) == edit.text)
         {
             return unclosed_string(opener.token.span, &edit.text);
         }
         let is_at_line_end = self.starts_line(visit) && self.belongs_to_line_above(candidate) && edit.span.start > 0;
-        let expected = if is_at_line_end && edit.text == TERMINATOR { quote(TERMINATOR) } else { self.choices(candidate) };
+        let expected =
+            if is_at_line_end && edit.text == TERMINATOR { quote(TERMINATOR) } else { self.choices(candidate) };
         let next = self.found(visit.token.span);
         if !is_at_line_end {
             let span = if visit.token.is_end() { self.refused_span() } else { visit.token.span };
-            return SyntaxError::new(span, format!("expected {expected} before {next}"), format!("expected {expected} before this"));
+            return SyntaxError::new(
+                span,
+                format!("expected {expected} before {next}"),
+                format!("expected {expected} before this"),
+            );
         }
         let last = self.last_character(edit.span.start);
         let label = format!("expected {expected} after this");
         if !self.habits.blames_next_token || edit.text != TERMINATOR || visit.token.is_end() {
             return SyntaxError::new(last, format!("expected {expected} before {next}"), label);
         }
-        let message = format!("expected {expected} at the end of line {}, before {next}", self.file.line_of(last.start));
-        SyntaxError { notes: vec![(last, label)], ..SyntaxError::new(visit.token.span, message, "the parser stops here") }
+        let message =
+            format!("expected {expected} at the end of line {}, before {next}", self.file.line_of(last.start));
+        SyntaxError {
+            notes: vec![(last, label)],
+            ..SyntaxError::new(visit.token.span, message, "the parser stops here")
+        }
     }
 
     /// Whether what a change puts between two lines is the end of the first, and not the start of the second.
     pub(super) fn belongs_to_line_above(&self, Candidate { change, edits, from, .. }: &Candidate) -> bool {
-        let follows_operator = self.text[..from.parse.offset() as usize].ends_with(|last: char| "=+-*/%<>&|,(.[".contains(last));
+        let follows_operator =
+            self.text[..from.parse.offset() as usize].ends_with(|last: char| "=+-*/%<>&|,(.[".contains(last));
         let precedes_block = from.token.is_end() || self.is_separator(self.slice(from.token.span));
         let is_end = !is_word(&edits[0].text) || self.habits.is_closer(&edits[0].text);
         *change == Change::Insert && (is_end || follows_operator || precedes_block)
@@ -108,10 +119,17 @@ impl Mender<'_> {
             None if written == TERMINATOR && self.refused_span() != span => {
                 let (refused, found) = (self.refused_span(), self.found(self.refused().token.span));
                 let line = self.file.line_of(refused.start);
-                let message = format!("this `;` ends the statement too soon, so {found} on line {line} is out of place");
-                SyntaxError { notes: vec![(refused, "the parser stops here".into())], ..SyntaxError::new(span, message, "remove this") }
+                let message =
+                    format!("this `;` ends the statement too soon, so {found} on line {line} is out of place");
+                SyntaxError {
+                    notes: vec![(refused, "the parser stops here".into())],
+                    ..SyntaxError::new(span, message, "remove this")
+                }
             }
-            None => SyntaxError::new(span, format!("unexpected {}", quote(written)), "remove this"),
+            None => {
+                let error = SyntaxError::new(span, format!("unexpected {}", quote(written)), "not expected here");
+                SyntaxError { help: Some("try removing it".into()), ..error }
+            }
         }
     }
 
@@ -128,7 +146,8 @@ impl Mender<'_> {
         // A block of several lines has its closer on a line of its own, so a blank one is just the place for it.
         let below = self.file.line_of(last.start) + 1;
         if below > line + 1 && below < self.file.line_count() && self.slice(self.file.line(below)).trim().is_empty() {
-            (error.span, error.label) = (Span::at(self.file.line(below).start), format!("expected {closer} on this line"));
+            (error.span, error.label) =
+                (Span::at(self.file.line(below).start), format!("expected {closer} on this line"));
         }
         if block.opener != last && !block.opener.range().is_empty() {
             error.notes.push((block.opener, format!("this {opener} is left open")));
@@ -210,7 +229,9 @@ impl Mender<'_> {
                 let expected = either(list);
                 SyntaxError::new(span, format!("expected {expected}, found {found}"), format!("expected {expected}"))
             }
-            _ => SyntaxError::new(span, format!("unexpected {}", found.trim_start_matches("the ")), "not expected here"),
+            _ => {
+                SyntaxError::new(span, format!("unexpected {}", found.trim_start_matches("the ")), "not expected here")
+            }
         }
     }
 
@@ -227,7 +248,8 @@ impl Mender<'_> {
     fn families(&self, tokens: &[&str]) -> Vec<String> {
         let has = |token: &str| tokens.iter().any(|other| other.eq_ignore_ascii_case(token));
         let is_operator = |token: &str| {
-            self.habits.operators.iter().any(|word| word == token) || !(is_word(token) || self.is_separator(token) || ")],:".contains(token))
+            self.habits.operators.iter().any(|word| word == token)
+                || !(is_word(token) || self.is_separator(token) || ")],:".contains(token))
         };
         let is_statement = has("if") && has("while") && has("return") && has(PLACEHOLDER);
         let is_expression = has("0") && has(PLACEHOLDER);
@@ -239,7 +261,9 @@ impl Mender<'_> {
                 _ if is_statement && !self.habits.is_closer(token) => "a statement".into(),
                 _ if is_expression && (is_word(token) || is_operator(token)) => "an expression".into(),
                 _ if is_operation && is_operator(token) => "an operator".into(),
-                Some(kind) if token == PLACEHOLDER || kind.covers.iter().any(|word| word == token) => kind.called.clone(),
+                Some(kind) if token == PLACEHOLDER || kind.covers.iter().any(|word| word == token) => {
+                    kind.called.clone()
+                }
                 _ if token == PLACEHOLDER => self.habits.called("identifier").unwrap_or("a name").into(),
                 _ if has(PLACEHOLDER) && is_word(token) && token != "0" && self.may_be_name(token) => continue,
                 _ if token == "0" => "a number".into(),

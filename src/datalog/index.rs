@@ -50,7 +50,6 @@ pub struct Index {
     by_hash: HashTable<u32>,
     /// For each row, the one before it with the same key. It is empty while no two rows share one.
     pub earlier: Vec<u32>,
-    pub keys: usize,
     /// How many rows it has taken in.
     seen: usize,
 }
@@ -115,7 +114,6 @@ impl Index {
             by_lead: Vec::new(),
             by_hash: HashTable::new(),
             earlier: Vec::new(),
-            keys: 0,
             seen: 0,
         }
     }
@@ -130,7 +128,7 @@ impl Index {
         if (is_rising || largest as usize > total) && largest as usize / MAX_RANKED_SPARSENESS <= total {
             let ranks = Ranks::of(values, largest);
             if is_rising {
-                return Self { slots: Slots::Sorted(ranks), keys: total, seen: total, ..index };
+                return Self { slots: Slots::Sorted(ranks), seen: total, ..index };
             }
             (index.by_lead, index.slots) = (vec![NO_ROW; ranks.members], Slots::ByRank(ranks));
         } else {
@@ -173,9 +171,7 @@ impl Index {
         with_constant!(width = self.width, {
             for row in self.seen..total {
                 let earlier = std::mem::replace(self.slot(cells, arity, width, row), row as u32);
-                if earlier == NO_ROW {
-                    self.keys += 1;
-                } else {
+                if earlier != NO_ROW {
                     if self.earlier.len() < total {
                         self.earlier.resize(total, NO_ROW);
                     }
@@ -208,7 +204,7 @@ impl Index {
             }
         });
         cells.truncate(kept * self.width);
-        (self.seen, self.keys) = (kept, kept);
+        self.seen = kept;
     }
 
     /// Where the newest row with the same key as `row` is recorded. The caller must fill an empty slot.

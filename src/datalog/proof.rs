@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::join::{self, Join, Operation};
-use super::program::plan::{self, Variables};
+use super::program::plan::{self, Columns, Variables};
 use super::program::*;
 use super::{Database, Value};
 
@@ -49,6 +49,7 @@ pub struct Prover<'a> {
     reaches_syntax: bool,
     registers: RefCell<Vec<Value>>,
     plans: RefCell<FxHashMap<(RuleId, Variables), Plan>>,
+    rows_per_key: RefCell<FxHashMap<(RelationId, Columns), f64>>,
     steps: RefCell<FxHashMap<Tuple, Rc<Inference>>>,
 }
 
@@ -61,6 +62,7 @@ impl<'a> Prover<'a> {
             reaches_syntax: false,
             registers,
             plans: RefCell::default(),
+            rows_per_key: RefCell::default(),
             steps: RefCell::default(),
         }
     }
@@ -231,10 +233,10 @@ impl<'a> Prover<'a> {
                 let guess = plan::guess_matches(self.program, atom, bound);
                 // Measuring builds an index, which is wasted on an atom that nothing joins to yet.
                 if guess > 1e5 {
-                    f64::from(table.len()).max(2.0)
-                } else {
-                    table.rows_per_key(plan::bound_columns(atom, bound))
+                    return f64::from(table.len()).max(2.0);
                 }
+                let (columns, mut known) = (plan::bound_columns(atom, bound), self.rows_per_key.borrow_mut());
+                *known.entry((atom.relation, columns)).or_insert_with(|| table.rows_per_key(columns))
             };
             join::compile(&self.program[id], plan::order(&self.program[id], &[], bound, matches)).into()
         };

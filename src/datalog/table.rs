@@ -154,13 +154,23 @@ impl Table {
         }
     }
 
-    /// How many rows share a key in these columns, on average.
+    /// How many rows share a key in these columns with a row that is picked at random. Unlike the average over keys,
+    /// it is large if one key has most of the rows, as the outermost scope has.
     pub fn rows_per_key(&self, columns: Columns) -> f64 {
         if !matches!(self.shape, Shape::Plain | Shape::TopDown) && columns & 0b101 != 0 {
             return 1.0;
         }
-        let keys = if columns == 0 { 1 } else { self.index(columns).keys.max(1) };
-        f64::from(self.length) / keys as f64
+        if columns == 0 || self.length == 0 {
+            return f64::from(self.length);
+        }
+        let earlier = &self.index(columns).earlier;
+        let (mut older, mut pairs) = (Vec::<u32>::with_capacity(earlier.len()), 0.0);
+        for &row in earlier {
+            let count = if row == NO_ROW { 0 } else { older[row as usize] + 1 };
+            older.push(count);
+            pairs += f64::from(count);
+        }
+        1.0 + 2.0 * pairs / f64::from(self.length)
     }
 
     /// The rows within `window` that hold `key` in `columns`.

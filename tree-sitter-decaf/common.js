@@ -14,7 +14,7 @@ const declarator = ($) => seq(field('name', $._identifier), optional($.foreign_b
 export const rules = {
   variable_declaration: ($) => seq(field('type', $._type), declarator($), repeat($.foreign_declarator), ';'),
 
-  parameters: ($) => seq('(', optional(commaSeparated($.parameter)), ')'),
+  parameters: ($) => seq('(', optional(commaSeparated(choice($.parameter, $.foreign_parameter))), ')'),
 
   parameter: ($) => seq(field('type', $._type), field('name', $._identifier), optional($.foreign_brackets)),
 
@@ -44,6 +44,9 @@ export const rules = {
   this: (_) => 'this',
 
   null: (_) => 'null',
+
+  // It lacks its type or its name.
+  foreign_parameter: ($) => field('name', $._identifier),
 
   foreign_value: ($) => seq('=', field('value', $._expression)),
 

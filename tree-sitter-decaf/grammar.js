@@ -61,7 +61,7 @@ export default grammar({
 
     expression_statement: ($) => seq($._action, ';'),
 
-    _action: ($) => choice($.assignment, $.call, $.print, $.foreign_update),
+    _action: ($) => choice($.assignment, $.call, $.print, $.foreign_update, $.foreign_store, $.foreign_read),
 
     assignment: ($) => seq(field('left', $._target), field('operator', '='), field('right', $._value)),
 
@@ -84,7 +84,7 @@ export default grammar({
 
     read_integer: (_) => seq('read', '(', ')'),
 
-    new_object: ($) => seq('new', field('name', $.identifier), field('arguments', $.arguments)),
+    new_object: ($) => seq('new', field('name', $._identifier), field('arguments', $.arguments)),
 
     new_array: ($) =>
       seq('new', field('type', $._base_type), repeat(seq('[', field('size', $._expression), ']')), repeat($.empty_brackets)),
@@ -115,7 +115,11 @@ export default grammar({
         optional(choice($._action, ...idle($))), ')', field('body', $._statement),
       ),
 
-    foreign_assignment: ($) => seq(field('target', $._target), field('sign', '='), field('amount', $._value)),
+    foreign_assignment: ($) => seq(field('target', $._expression), field('sign', '='), field('amount', $._value)),
+
+    foreign_store: ($) => seq(field('target', choice($.binary_expression, $.call, $.integer)), field('sign', '='), field('amount', $._value)),
+
+    foreign_read: ($) => seq('read', '(', field('target', $._target), ')'),
 
     foreign_step: ($) => foreignStep($._expression, 2),
 

@@ -76,13 +76,13 @@ export default grammar({
 
     expression_statement: ($) => seq($._expression, ';'),
 
-    if_statement: ($) => seq('if', condition($), $.block, optional(seq('else', $.block))),
+    if_statement: ($) => seq('if', condition($), $.block, optional(seq('else', choice($.block, $.foreign_else_if)))),
 
     while_statement: ($) => seq('while', condition($), 'do', $.block),
 
     do_statement: ($) => seq('do', $.block, 'while', condition($), ';'),
 
-    switch_statement: ($) => seq('switch', condition($), '{', repeat($.case), 'default', $.block, '}'),
+    switch_statement: ($) => seq('switch', condition($), '{', repeat($.case), choice(seq('default', $.block, '}'), $.foreign_end)),
 
     case: ($) => seq('case', field('value', $.integer), $.block),
 
@@ -137,6 +137,11 @@ export default grammar({
         'for', '(', choice($.variables, seq(optional($._expression), ';')), optional($._expression), ';', optional($._expression), ')',
         $._statement,
       ),
+
+    // Of a `switch` with no `default`.
+    foreign_end: (_) => seq('}'),
+
+    foreign_else_if: ($) => $.if_statement,
 
     foreign_step: ($) => foreignStep($._expression, 10),
 

@@ -28,7 +28,7 @@ export default grammar({
 
   reserved: { global: (_) => KEYWORDS.map(anyCase) },
 
-  inline: ($) => [$._data, $._declaration, $._statement, $._expression, $._type, $._name, $._designator],
+  inline: ($) => [$._data, $._declaration, $._statement, $._expression, $._type, $._name, $._designator, $._identifier, $._foreign],
 
   rules: {
     file: ($) => choice($.program, $.unit),
@@ -91,7 +91,7 @@ export default grammar({
     block: ($) => seq(keyword('BEGIN'), repeat(choice(seq(optional($._statement), ';'), $._declaration)), optional($._statement), keyword('END')),
 
     _statement: ($) =>
-      choice($.assignment, alias($.call, $.call_statement), $.if_statement, $.while_statement, $.return_statement, $.block, $.foreign_call),
+      choice($.assignment, alias($.call, $.call_statement), $.if_statement, $.while_statement, $.return_statement, $.block, $._foreign),
 
     assignment: ($) => seq(field('left', $._designator), arrow($), field('right', $._expression)),
 
@@ -101,15 +101,18 @@ export default grammar({
 
     return_statement: ($) => seq(keyword('RETURN'), optional($._expression)),
 
-    _name: ($) => choice($.identifier, $.qualified_name),
+    // `FOR` is not reserved.
+    _identifier: ($) => choice($.identifier, alias(anyCase('FOR'), $.identifier)),
 
-    qualified_name: ($) => seq(field('unit', $.identifier), '.', field('name', $.identifier)),
+    _name: ($) => choice($._identifier, $.qualified_name),
+
+    qualified_name: ($) => seq(field('unit', $._identifier), '.', field('name', $.identifier)),
 
     _designator: ($) => choice($._name, $.element_access, $.field_access),
 
     element_access: ($) => seq(field('object', choice($._name, $.element_access)), '[', field('index', $._expression), ']'),
 
-    field_access: ($) => seq(field('name', $.identifier), keyword('OF'), field('object', $._designator)),
+    field_access: ($) => seq(field('name', $._identifier), keyword('OF'), field('object', $._designator)),
 
     call: ($) => seq(field('callee', $._name), '(', optional(commaSeparated($._expression)), ')'),
 
@@ -128,9 +131,17 @@ export default grammar({
       ]),
 
     // These are Pascal's habits. They are accepted so that rules can name them.
+    _foreign: ($) => choice($.foreign_call, $.foreign_for),
+
     foreign_arrow: (_) => choice(':=', '='),
 
     foreign_call: ($) => field('callee', $._name),
+
+    foreign_for: ($) =>
+      seq(
+        field('sign', keyword('FOR')), $.identifier, choice('<-', ':=', '='), $._expression, choice(keyword('TO'), keyword('DOWNTO')),
+        $._expression, keyword('DO'), $._statement,
+      ),
 
     identifier: (_) => /[A-Za-z_][A-Za-z0-9_]*(-[A-Za-z0-9_]+)*/,
 

@@ -113,6 +113,7 @@ impl Words<'_> {
             ("text", ColumnType::Decl) => printable(text).into_owned(),
             ("text", _) => source(site.extent).trim_matches('`').to_string(),
             ("operator", _) => source(site.span),
+            ("sign", _) => source(site.span).trim_matches('`').to_string(),
             ("name", _) | (_, ColumnType::Use) if site.name.is_some() => name(),
             ("name", _) if is_plain => source(site.extent),
             ("short", _) if !is_plain => format!("{noun} {}", name()),

@@ -220,6 +220,7 @@ fn print_for_people(
     let mut paragraph = |text: String, console: &mut Console| {
         console.print(std::mem::replace(&mut gap, "\n")).and_then(|()| console.print(&text))
     };
+    let mut told = HashMap::new();
     if position.line.is_none() {
         print_whole_file(analysis, subjects, look, console)?;
     } else {
@@ -232,9 +233,12 @@ fn print_for_people(
         for uses in subjects.uses.chunks(BATCH) {
             let about = analysis.about(uses)?;
             let narrator = Narrator { explainer: about.explainer(), style, proofs };
-            uses.iter()
-                .filter(|&&id| !is_missing(id))
-                .try_for_each(|&id| paragraph(narrator.use_in_full(id), console))?;
+            for &id in uses.iter().filter(|&&id| !is_missing(id)) {
+                paragraph(narrator.use_in_full(id), console)?;
+                if failed.contains(&id.into()) {
+                    told.insert(Some(id.into()), narrator.explainer.explain(id).steps);
+                }
+            }
         }
     }
     for diagnostics in subjects.diagnostics.chunks(BATCH) {
@@ -243,7 +247,10 @@ fn print_for_people(
         failed.dedup();
         let about = analysis.about(&failed)?;
         let narrator = Narrator { explainer: about.explainer(), style, proofs };
-        diagnostics.iter().try_for_each(|diagnostic| paragraph(narrator.diagnostic_in_full(diagnostic), console))?;
+        for diagnostic in diagnostics {
+            let told = told.get(&diagnostic.node()).map_or(&[][..], Vec::as_slice);
+            paragraph(narrator.diagnostic_in_full(diagnostic, told), console)?;
+        }
     }
     Ok(())
 }

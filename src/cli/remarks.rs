@@ -59,9 +59,9 @@ impl Remarks {
         }
         if self.guessed.len() > 1 {
             let counts: Vec<String> =
-                self.guessed.iter().map(|(title, guesses)| format!("{} as {title}", guesses.count)).collect();
+                self.guessed.iter().map(|(title, guesses)| format!("{} read as {title}", guesses.count)).collect();
             let advice = "If they are for one course, give --lang, so that all are held to its rules";
-            console.note(&format!("note: these files mix dialects, and were read {}. {advice}", counts.join(" and ")));
+            console.note(&format!("note: these files mix dialects, with {}. {advice}", counts.join(" and ")));
         }
         console.notes(&Unread::notes(&self.unread));
     }

@@ -44,7 +44,8 @@ impl Narrator<'_> {
         self.finish(draft, &explanation.steps, id.into(), explanation.conclusion.map(|tuple| (tuple, None)))
     }
 
-    pub fn diagnostic_in_full(&self, diagnostic: &Diagnostic) -> String {
+    /// It leaves out the steps that have just been `told`.
+    pub fn diagnostic_in_full(&self, diagnostic: &Diagnostic, told: &[Told]) -> String {
         let analysis = self.explainer.analysis;
         let mut draft = Draft::of(diagnostic);
         let Some(cause) = &diagnostic.cause else { return draft.render(analysis, self.style) };
@@ -54,7 +55,14 @@ impl Narrator<'_> {
             draft.add_near_misses(analysis, &explanation.near_misses, NEAR_MISSES);
             steps.retain(|step| !explanation.steps.iter().any(|other| other.sentence == step.sentence));
             steps.extend(explanation.steps);
+            // That the one class which was searched lacks a member is what the message says.
+            if explanation.binding.namespace == "member" && explanation.searched.len() == 1 {
+                steps.pop_if(|step| {
+                    Some(analysis.program()[step.rule].head.relation) == analysis.rules.relation(IN_VAIN)
+                });
+            }
         }
+        steps.retain(|step| !told.iter().any(|other| other.sentence == step.sentence));
         steps.retain(|step| step.sentence != diagnostic.message && !diagnostic.help.contains(&step.sentence));
         draft.footer.push((Level::NOTE, format!("this is reported by the rule [{}]", diagnostic.rule)));
         self.finish(draft, &steps, cause.node, Some((cause.tuple, Some(&cause.inference))))

@@ -47,6 +47,8 @@ pub struct Listing<'a> {
     diagnostics: BTreeMap<u32, Vec<&'a Diagnostic>>,
     /// For each line, the innermost function or class that it is a part of.
     owners: Vec<Option<Scope>>,
+    /// For each line, whether it has a use, or a later one has before the owner changes.
+    has_more: Vec<bool>,
     /// The owner that was last named, and all that have been.
     heading: Option<Scope>,
     named: FxHashSet<Scope>,
@@ -81,7 +83,13 @@ impl<'a> Listing<'a> {
         let widths = uses.keys().map(|&line| shown(source.slice(source.line(line)).trim_end()).width());
         let code_width = widths.filter(|&width| width <= MAX_CODE_WIDTH).max().unwrap_or(0);
         let (named, told, owners) = (FxHashSet::default(), FxHashSet::default(), owners(explainer, source));
-        Self { explainer, source, style, uses, diagnostics: by_line, owners, heading: None, named, told, code_width }
+        let mut has_more = vec![false; owners.len()];
+        for line in (1..owners.len()).rev() {
+            let goes_on = owners.get(line + 1) == Some(&owners[line]) && has_more[line + 1];
+            has_more[line] = goes_on || uses.contains_key(&(line as u32));
+        }
+        let (diagnostics, heading) = (by_line, None);
+        Self { explainer, source, style, uses, diagnostics, owners, has_more, heading, named, told, code_width }
     }
 
     /// Appends one line of the source, with any heading above it and any notes below.
@@ -91,7 +99,9 @@ impl<'a> Listing<'a> {
         if code.is_empty() && span.start == self.source.whole().end {
             return;
         }
-        self.write_heading(text, line);
+        if !code.is_empty() {
+            self.write_heading(text, line);
+        }
         let notes = self.notes(line);
         let width = self.source.line_count().to_string().len();
         let margin = self.style.dim(&format!("{:width$} |", ""));
@@ -137,7 +147,7 @@ impl<'a> Listing<'a> {
     fn write_heading(&mut self, text: &mut String, line: u32) {
         let owner = self.owners[line as usize];
         let is_new = owner.is_some_and(|scope| self.named.insert(scope));
-        if owner == self.heading || !(is_new || self.uses.contains_key(&line)) {
+        if owner == self.heading || !(is_new || self.has_more[line as usize]) {
             return;
         }
         let words = Words { analysis: self.explainer.analysis, focus: None };
@@ -194,7 +204,10 @@ impl<'a> Listing<'a> {
             (None, Some(decl)) => words.node(decl, "place"),
             (None, None) => binding.status.replace('-', " "),
         };
-        Note { span, tone: Tone::Plain, text: format!("{} → {meaning}", shown(analysis.name(id))) }
+        // The dot tells the two names of `this.size = size` apart.
+        let is_selected = binding.namespace == "member" && self.source.text[..span.start as usize].ends_with('.');
+        let dot = if is_selected { "." } else { "" };
+        Note { span, tone: Tone::Plain, text: format!("{dot}{} → {meaning}", shown(analysis.name(id))) }
     }
 
     fn painted(&self, code: Span, notes: &[Note]) -> String {

@@ -85,7 +85,10 @@ impl Drawing for TableOfLists {
 
 fn describe(words: Words, event: Event) -> (&'static str, Node, Option<Decl>, String) {
     match event {
-        Event::Enter(scope) => ("enter", scope.into(), None, words.node(scope, "")),
+        Event::Enter { scope, heir } => {
+            let why = heir.map(|heir| format!(", since {} inherits from it", words.node(heir, "")));
+            ("enter", scope.into(), None, words.node(scope, "") + &why.unwrap_or_default())
+        }
         Event::Leave(scope) => ("leave", scope.into(), None, words.node(scope, "")),
         Event::Declare { decl, arrival } => {
             let (action, how) = match arrival {
@@ -134,7 +137,7 @@ fn watch<Table: SymbolTable + Drawing>(analysis: &Analysis, table: Table, as_jso
             return text.push_str(&json::line(&object));
         }
         let counting = match (event, table.scope_counter()) {
-            (Event::Enter(_), Some(counter)) => format!("; the scope counter goes up to {counter}"),
+            (Event::Enter { .. }, Some(counter)) => format!("; the scope counter goes up to {counter}"),
             (Event::Leave(_), Some(counter)) => {
                 format!("; entries marked [{}] are popped, and the scope counter goes down to {counter}", counter + 1)
             }

@@ -15,6 +15,8 @@ pub struct Habits {
     pub operators: Vec<String>,
     /// What to call a kind of node where one is expected.
     pub words: Vec<Word>,
+    /// Tokens that people write in place of others.
+    pub slips: Vec<Slip>,
     /// What can start a line only as the start of a top-level item. A large file may be cut there.
     pub item_starts: Vec<String>,
 }
@@ -27,6 +29,20 @@ pub struct Word {
     /// The tokens that then need no mention of their own.
     #[serde(default)]
     pub covers: Vec<String>,
+}
+
+/// It is tried only where the text does not parse, so it can refuse no program.
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slip {
+    pub written: String,
+    /// If there are any, one of these tokens must come next.
+    #[serde(default)]
+    pub before: Vec<String>,
+    /// Tokens, with spaces between them.
+    pub meant: String,
+    /// Without one, the message says only what to write.
+    pub message: Option<String>,
 }
 
 impl Habits {
@@ -74,6 +90,7 @@ impl Default for Habits {
             blocks: vec![("{".into(), "}".into())],
             operators: Vec::new(),
             words: [("identifier", "a name"), ("integer", "a number"), ("string", "a string")].map(word).into(),
+            slips: Vec::new(),
             item_starts: Vec::new(),
         }
     }

@@ -16,6 +16,7 @@ mod grammars;
 mod inputs;
 mod languages;
 mod layers;
+mod mistakes;
 mod outputs;
 mod parallel;
 mod programs;

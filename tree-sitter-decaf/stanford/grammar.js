@@ -153,8 +153,7 @@ export default grammar({
 
     foreign_arguments: ($) => $.arguments,
 
-    foreign_new_array: ($) =>
-      prec.right(POSTFIX + 1, seq('new', field('base', $.primitive_type), repeat1(seq('[', field('amount', $._expression), ']')))),
+    foreign_new_array: ($) => seq('new', field('base', $.primitive_type), '[', field('amount', $._expression), ']'),
 
     foreign_step: ($) => prec(8, seq(field('sign', '++'), field('target', $._expression))),
 

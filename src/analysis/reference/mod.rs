@@ -20,7 +20,11 @@ use crate::facts::{Decl, Node, Scope, Use};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
-    Enter(Scope),
+    Enter {
+        scope: Scope,
+        /// The class for whose sake it is entered again, as one of its ancestors.
+        heir: Option<Scope>,
+    },
     Declare {
         decl: Decl,
         arrival: Arrival,
@@ -103,7 +107,7 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
                 let mut opened = run.layout.discipline.ancestors(&run.layout, scope);
                 opened.push(scope);
                 for &each in &opened {
-                    run.enter(each, each == scope);
+                    run.enter(each, (each != scope).then_some(scope));
                 }
                 steps.push(Step::Close(opened));
                 steps.extend(run.layout.contents(scope).iter().rev().map(|&(node, part)| Step::Visit(node, part)));
@@ -131,9 +135,10 @@ pub fn run<Table: SymbolTable>(analysis: &Analysis, table: Table, watch: impl Fn
 }
 
 impl<Table: SymbolTable, Watch: FnMut(Event, &Table)> Run<'_, Table, Watch> {
-    fn enter(&mut self, scope: Scope, is_own: bool) {
+    fn enter(&mut self, scope: Scope, heir: Option<Scope>) {
         self.table.enter(scope);
-        (self.watch)(Event::Enter(scope), &self.table);
+        (self.watch)(Event::Enter { scope, heir }, &self.table);
+        let is_own = heir.is_none();
         for (arrival, decl) in self.layout.hoisted_to(scope) {
             let arrival = if is_own { arrival } else { Arrival::Given };
             self.declare(decl, scope, arrival, is_own && self.layout.is_checked_in(decl, scope));

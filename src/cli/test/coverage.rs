@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::case::Case;
-use crate::analysis::Goals;
+use crate::analysis::{Analysis, Goals};
 use crate::cli::arguments::Options;
 use crate::cli::console::Console;
 use crate::cli::session::Program;
@@ -52,13 +52,18 @@ pub fn fired(cases: &[Case], jobs: usize) -> Result<Vec<BTreeSet<Written>>, Stri
     Ok(fired)
 }
 
-/// Explains every use and looks around from each, so that the rules behind those commands run too.
+/// Explains every use and looks around from each, so that the rules behind those commands can run too.
+pub fn about_everything(analysis: &Analysis) -> Result<Analysis, String> {
+    let mut about = analysis.about(&analysis.uses())?;
+    about.pose(VIEWPOINT, analysis.rows(USES).map(|(scope, _, id)| (scope, id.into())));
+    about.pose(BEING_WRITTEN, analysis.rows(USES).map(|(.., id)| (id,)));
+    Ok(about)
+}
+
 fn fired_in(case: &Case) -> Result<BTreeSet<Written>, String> {
     let mut fired = BTreeSet::new();
     for Program { analysis, .. } in &case.programs {
-        let (program, mut about) = (analysis.program(), analysis.about(&analysis.uses())?);
-        about.pose(VIEWPOINT, analysis.rows(USES).map(|(scope, _, id)| (scope, id.into())));
-        about.pose(BEING_WRITTEN, analysis.rows(USES).map(|(.., id)| (id,)));
+        let (program, about) = (analysis.program(), about_everything(analysis)?);
         let mut costs = vec![RuleCost::default(); program.rules.len()];
         about.profile(&Goals::Everything, &mut costs)?;
         for (rule, _) in program.rules.iter().zip(costs).filter(|(_, cost)| cost.has_fired) {

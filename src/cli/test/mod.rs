@@ -1,7 +1,7 @@
 //! `resolve test`: programs that carry their expected results in comments.
 //!
 //! A [`case`] is one file of such programs. Its [`tags`] and [`claims`] are read once, as its [`expectations`].
-//! [`coverage`] and [`mutate`] then test the tests.
+//! [`coverage`] and [`mutate`] then test the tests, and [`sentences`] shows what the rules say of them.
 
 mod case;
 mod claims;
@@ -9,6 +9,7 @@ mod comments;
 mod coverage;
 mod expectations;
 mod mutate;
+mod sentences;
 mod tags;
 
 use std::path::PathBuf;
@@ -38,7 +39,11 @@ pub struct Arguments {
     #[arg(long)]
     mutate: bool,
 
-    /// Count the built-in rules in --coverage and --mutate, even when you give rule files
+    /// Also print a sample of each message, help line and step that the rules give. If you give rule files, only theirs
+    #[arg(long)]
+    sentences: bool,
+
+    /// Count the built-in rules in --coverage, --mutate and --sentences, even when you give rule files
     #[arg(long)]
     all_rules: bool,
 }
@@ -68,7 +73,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
                     console.record(Verdict::Errors);
                     console.print(&format!("FAILED {}\n{report}", path.display()))?;
                 }
-                if arguments.coverage || arguments.mutate {
+                if arguments.coverage || arguments.mutate || arguments.sentences {
                     cases.push(case);
                 }
                 return Ok(());
@@ -83,7 +88,11 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         Ok(())
     })?;
     let subjects = Subjects::choose(&cases, options, arguments.all_rules);
-    let fired = coverage::fired(&cases, options.jobs())?;
+    if arguments.sentences {
+        sentences::report(&cases, &subjects, options.jobs(), console)?;
+    }
+    let is_testing_tests = arguments.coverage || arguments.mutate;
+    let fired = if is_testing_tests { coverage::fired(&cases, options.jobs())? } else { Vec::new() };
     if arguments.coverage {
         coverage::report(&cases, &subjects, &fired, console)?;
     }

@@ -7,7 +7,7 @@ use super::parser::{Argument, Clause, WrittenAggregate, WrittenPremise, variable
 use super::*;
 
 const NODE_FORMS: &[&str] =
-    &["name", "place", "where", "kind", "a", "short", "whole", "subject", "text", "operator", "signature"];
+    &["name", "place", "where", "kind", "a", "short", "whole", "subject", "text", "operator", "sign", "signature"];
 const KIND_FORMS: &[&str] = &["a", "code", "name", "text"];
 const TEXT_FORMS: &[&str] = &["code", "name", "text"];
 

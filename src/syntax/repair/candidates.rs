@@ -20,6 +20,7 @@ const MAX_BLOCK: usize = 5000;
 
 /// What each change costs. Only their order matters, and that several `;` cost less than anything else.
 pub mod cost {
+    pub const SLIP: u32 = 1;
     pub const TERMINATOR_AT_LINE_END: u32 = 5;
     pub const RESPELLING: u32 = 20;
     pub const INDENTED: u32 = 30;
@@ -28,11 +29,14 @@ pub mod cost {
     pub const OTHER_MARK: u32 = 61;
     pub const WORD: u32 = 65;
     pub const DELETED_MARK: u32 = 66;
+    pub const SWAP: u32 = 80;
     pub const DELETED_WORD: u32 = 95;
     pub const PAIR_AFTER_KEYWORD: u32 = 48;
     pub const PAIR: u32 = 90;
     pub const REPLACEMENT: u32 = 100;
     pub const SKIP: u32 = 150;
+    /// For a block that a keyword heads where no such block can be, as a class inside a class is.
+    pub const MISPLACED_BLOCK: u32 = 190;
     pub const BLOCK: u32 = 400;
     /// For a further mistake on the way. It is more than any one small change, so one mistake is preferred to two.
     pub const ANOTHER_MISTAKE: u32 = 140;
@@ -48,8 +52,11 @@ pub enum Change {
     Insert,
     Delete,
     Replace,
+    Swap,
     /// A keyword takes the place of a word that is nearly it.
     Respell,
+    /// One of the language's slips, by its position among them, is put right.
+    Slip(usize),
     /// Both of a pair of brackets are put in.
     Enclose,
     Skip,
@@ -98,6 +105,9 @@ impl Mender<'_> {
         for (order, suspect) in self.indentation.suspects.clone().iter().enumerate() {
             found.extend(self.by_indentation(suspect, order as u32));
         }
+        if self.is_keyword(self.refused().token) && self.starts_line(self.refused()) {
+            found.extend(self.block_skips(cost::MISPLACED_BLOCK));
+        }
         let recent = self.history[self.history.len().saturating_sub(MAX_BACK)..].to_vec();
         let mut is_same_phrase = true;
         for (back, visit) in recent.iter().rev().enumerate() {
@@ -113,8 +123,29 @@ impl Mender<'_> {
             for candidate in &mut found[start..] {
                 candidate.cost += (back as u32 * cost::DISTANCE).min(cost::MAX_DISTANCE);
             }
+            for position in 0..self.habits.slips.len() {
+                found.extend(self.without_slip(visit, position));
+            }
         }
         found
+    }
+
+    fn without_slip(&mut self, visit: &Visit, position: usize) -> Option<Candidate> {
+        let (slip, start) = (&self.habits.slips[position], visit.token.span.start);
+        let span = Span { start, end: start + slip.written.len() as u32 };
+        if !self.text.get(span.range())?.eq_ignore_ascii_case(&slip.written) || visit.token.span.end > span.end {
+            return None;
+        }
+        let next = self.slice(self.machine.lexer.loose_token(self.text, span.end).span);
+        if !slip.before.is_empty() && !slip.before.iter().any(|token| token.eq_ignore_ascii_case(next)) {
+            return None;
+        }
+        let (mut parse, mut edits) = (visit.parse.clone(), vec![Edit::replace(span, "")]);
+        for token in slip.meant.split_whitespace() {
+            parse = self.machine.given(&parse, token)?;
+            edits.push(Edit::replace(Span::at(span.end), token));
+        }
+        Some(Candidate::new(Change::Slip(position), visit, edits, cost::SLIP, parse.moved_to(span.end)))
     }
 
     pub(super) fn by_indentation(&mut self, Suspect { visit, doubt }: &Suspect, order: u32) -> Option<Candidate> {
@@ -143,9 +174,16 @@ impl Mender<'_> {
             let cost = if is_meant { cost::DELETED_WORD } else { cost::DELETED_MARK };
             found.extend(self.edited(Change::Delete, visit, Edit::replace(visit.token.span, ""), cost));
         }
+        if back <= 1 {
+            found.extend(self.swap(visit));
+        }
+        // A line that was read without trouble is unlikely to have the wrong word.
+        let refused = self.refused().token.span.start;
+        let may_be_replaced =
+            back <= 1 || (is_near && line_start_between(self.text, visit.token.span.end, refused).is_none());
+        let is_keyword = self.is_keyword(visit.token);
         for token in self.vocabulary.clone().iter() {
-            let is_respelling =
-                is_word(token) && token != PLACEHOLDER && token != written && is_misspelling(written, token);
+            let is_respelling = !is_keyword && is_word(token) && token != PLACEHOLDER && is_misspelling(written, token);
             let is_bracket = self.is_separator(token) || ["(", ")", "[", "]"].contains(&token.as_str());
             if !(is_near || is_bracket || is_respelling || (starts_line && is_word(token)))
                 || (is_quote(token) && back > 0)
@@ -154,7 +192,7 @@ impl Mender<'_> {
             }
             let cost = self.cost_of_inserting(token, visit);
             let Some(inserted) = self.edited(Change::Insert, visit, Edit::insert(visit, token), cost) else { continue };
-            if (is_near || is_respelling) && !is_quote(token) && !visit.token.is_end() && token != written {
+            if (may_be_replaced || is_respelling) && !is_quote(token) && !visit.token.is_end() && token != written {
                 let (change, cost) = if is_respelling {
                     (Change::Respell, cost::RESPELLING)
                 } else {
@@ -185,16 +223,35 @@ impl Mender<'_> {
         }
     }
 
+    /// Puts a mark before the token that it follows, as in `return 0 };`.
+    fn swap(&mut self, visit: &Visit) -> Option<Candidate> {
+        let (first, second) = (visit.token.span, self.machine.lexer.loose_token(self.text, visit.token.span.end).span);
+        let mark = self.slice(second);
+        if ![TERMINATOR, ")", "]"].contains(&mark) || line_start_between(self.text, first.end, second.start).is_some() {
+            return None;
+        }
+        let before = self.machine.given(&visit.parse, mark)?;
+        let parse = self.read_up_to(before, first.end)?.moved_to(second.end);
+        let edits = vec![Edit::insert(visit, mark), Edit::replace(second, "")];
+        Some(Candidate::new(Change::Swap, visit, edits, cost::SWAP, parse))
+    }
+
     /// A pair of brackets that opens before a token, and closes at each place where it can.
     fn enclosures(&mut self, visit: &Visit, cost: u32, found: &mut Vec<Candidate>) {
         let blocks = self.habits.blocks.iter().map(|(opener, closer)| (opener.as_str(), closer.as_str()));
         for (opener, closer) in blocks.chain([("(", ")")]) {
             let Some(mut parse) = self.machine.given(&visit.parse, opener) else { continue };
             let cost = if opener == "(" { cost } else { cost::PAIR };
+            let mut inner = 0;
             for length in 0..MAX_AHEAD as u32 {
                 let Step::Read(token, after) = self.machine.step(self.text, &parse) else { break };
+                let written = self.slice(token.span);
                 parse = after;
-                if let Some(closed) = self.machine.given(&parse, closer) {
+                inner +=
+                    i32::from(written.eq_ignore_ascii_case(opener)) - i32::from(written.eq_ignore_ascii_case(closer));
+                if inner == 0
+                    && let Some(closed) = self.machine.given(&parse, closer)
+                {
                     let edits = vec![Edit::insert(visit, opener), Edit::replace(Span::at(token.span.end), closer)];
                     found.push(Candidate::new(Change::Enclose, visit, edits, cost + length / 8, closed));
                     if opener != "(" {
@@ -240,8 +297,8 @@ impl Mender<'_> {
         }
     }
 
-    /// Passes over all of the refused token's phrase, and the block that it heads. It is a last resort.
-    pub(super) fn block_skips(&mut self) -> Vec<Candidate> {
+    /// Passes over all of the refused token's phrase, and the block that it heads.
+    pub(super) fn block_skips(&mut self, cost: u32) -> Vec<Candidate> {
         let first = self.phrase_start(self.history.len() - 1);
         let (mut token, mut blocks) = (self.refused().token, 0);
         for _ in 0..MAX_BLOCK {
@@ -255,7 +312,7 @@ impl Mender<'_> {
                 for visit in [self.history[first].clone(), self.refused().clone()] {
                     for filler in ["", TERMINATOR, PLACEHOLDER] {
                         let edit = Edit::replace(visit.token.span.to(token.span), filler);
-                        found.extend(self.edited(Change::Skip, &visit, edit, cost::BLOCK));
+                        found.extend(self.edited(Change::Skip, &visit, edit, cost));
                     }
                 }
                 return found;

@@ -94,9 +94,9 @@ impl<'a> Indentation<'a> {
     }
 
     /// Looks at where a token stands, before it is known whether the parser takes it.
-    pub fn look_at(&mut self, visit: &Visit) {
+    pub fn look_at(&mut self, visit: &Visit, token: &str) {
         let (span, block) = (visit.token.span, self.block(self.nesting));
-        let is_closer = self.habits.is_closer(&self.text[span.range()]);
+        let is_closer = self.habits.is_closer(token);
         let Some(line) = line_start_between(self.text, visit.parse.offset(), span.start) else {
             if is_closer && block.is_some_and(|block| block.line != self.line) {
                 self.suspect(visit.clone(), Doubt::Stray);

@@ -17,7 +17,7 @@ mod wording;
 
 use std::rc::Rc;
 
-use candidates::{Candidate, Change, is_word};
+use candidates::{Candidate, Change, cost, is_word};
 use indentation::{Doubt, Indentation, Visit, line_start_between};
 use lexer::Token;
 use machine::{Machine, Parse, Step};
@@ -151,14 +151,14 @@ impl<'a> Mender<'a> {
             };
             let visit = Visit { parse, token, nesting: self.indentation.nesting };
             if !token.is_end() {
-                self.indentation.look_at(&visit);
+                self.indentation.look_at(&visit, self.mark(token));
             }
             if self.history.len() == 2 * HISTORY {
                 self.history.drain(..HISTORY);
             }
             self.history.push(visit);
             let Some(after) = after else { return Some(token) };
-            self.indentation.read(self.slice(token.span), token.span);
+            self.indentation.read(self.mark(token), token.span);
             parse = after;
         }
     }
@@ -180,7 +180,7 @@ impl<'a> Mender<'a> {
         if rounds >= race::OPENING_ROUNDS {
             return Some(best);
         }
-        let mut candidates = self.block_skips();
+        let mut candidates = self.block_skips(cost::BLOCK);
         candidates.push(best);
         self.race(candidates).map(|(best, _)| best)
     }
@@ -242,7 +242,8 @@ impl<'a> Mender<'a> {
     /// Whether the text around a change means just what it seems to, so that other errors in it are worth telling.
     fn is_sure(&self, Candidate { change, edits, from, .. }: &Candidate) -> bool {
         match change {
-            Change::Indented(_) | Change::Respell => true,
+            Change::Indented(_) | Change::Respell | Change::Slip(_) => true,
+            Change::Swap => self.habits.is_closer(self.slice(from.token.span)),
             Change::Insert if edits[0].text == TERMINATOR => {
                 self.starts_line(from) || self.habits.is_closer(self.slice(from.token.span))
             }
@@ -263,6 +264,13 @@ impl<'a> Mender<'a> {
         if !is_added_to_phrase || candidate.edits[0].text != TERMINATOR {
             end = end.max(self.phrase_end(self.refused().token).span.end);
         }
+        // A token that ends a phrase only as it is written does not end this one.
+        if candidate.change == Change::Replace && !self.is_separator(&candidate.edits[0].text) {
+            let next = self.machine.lexer.loose_token(self.text, last_edit);
+            if line_start_between(self.text, last_edit, next.span.start).is_none() {
+                end = end.max(self.phrase_end(next).span.end);
+            }
+        }
         Span { start: self.history[first].token.span.start.min(candidate.edits[0].span.start), end }
     }
 
@@ -278,7 +286,7 @@ impl<'a> Mender<'a> {
                 && parse.offset() < edit.span.start
                 && let Step::Read(token, after) = self.machine.step(self.text, &parse)
             {
-                self.indentation.read(self.slice(token.span), token.span);
+                self.indentation.read(self.mark(token), token.span);
                 parse = after;
             }
             if !edit.text.is_empty() {
@@ -296,6 +304,15 @@ impl<'a> Mender<'a> {
 
     fn slice(&self, span: Span) -> &'a str {
         &self.file.text[span.range()]
+    }
+
+    /// How a keyword or a mark is written. Any other token, such as a piece of a string, has none.
+    fn mark(&self, token: Token) -> &'a str {
+        let language = self.machine.lexer.tables.language;
+        if token.symbol.is_some_and(|symbol| language.node_kind_is_named(symbol) && !self.machine.is_foreign(symbol)) {
+            return "";
+        }
+        self.slice(token.span)
     }
 
     /// A lexer that expects no `<-` reads only the `<` of one.

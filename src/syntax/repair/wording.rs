@@ -13,6 +13,9 @@ const QUOTE_BYTES: usize = 40;
 /// A longer list of what might have stood somewhere is no help.
 const MAX_EXPECTED: usize = 4;
 
+/// Where it can come next, so can the other binary operators.
+const ANY_OPERATOR: &str = "/";
+
 fn quote(text: &str) -> String {
     let end = text.floor_char_boundary(QUOTE_BYTES);
     let words: Vec<&str> = text[..end].split_ascii_whitespace().collect();
@@ -28,7 +31,9 @@ fn either(choices: &[String]) -> String {
 
 impl Mender<'_> {
     pub(super) fn describe(&mut self, candidate: &Candidate) -> SyntaxError {
-        if let Some(error) = self.unreadable(candidate) {
+        if !matches!(candidate.change, Change::Slip(_))
+            && let Some(error) = self.unreadable(candidate)
+        {
             return error;
         }
         let (edit, span) = (&candidate.edits[0], candidate.from.token.span);
@@ -46,15 +51,34 @@ impl Mender<'_> {
                 let message = format!("{} is not a keyword; did you mean {keyword}?", quote(written));
                 SyntaxError::new(span, message, format!("expected {keyword}"))
             }
+            (Change::Slip(position), _) => {
+                let (slip, written) = (&self.habits.slips[position], quote(self.slice(edit.span)));
+                let cure =
+                    if slip.meant.is_empty() { "remove it".into() } else { format!("write {}", quote(&slip.meant)) };
+                let fault = slip.message.clone().unwrap_or_else(|| format!("this language has no {written}"));
+                SyntaxError::new(edit.span, format!("{fault}; {cure}"), cure)
+            }
             (Change::Replace, _) => {
                 let expected = self.choices(candidate);
                 let is_keyword = edit.text == PLACEHOLDER && self.is_keyword(candidate.from.token);
                 let found = format!("{}{}", if is_keyword { "the keyword " } else { "" }, quote(written));
                 SyntaxError::new(span, format!("expected {expected}, found {found}"), format!("expected {expected}"))
             }
+            (Change::Swap, _) => {
+                let (mark, written) = (quote(&edit.text), quote(written));
+                let message = format!("expected {mark} before {written}, and not after it");
+                SyntaxError::new(span.to(candidate.edits[1].span), message, "these are the wrong way round")
+            }
             (Change::Enclose, _) => {
                 let inside = Span { end: candidate.edits[1].span.start, ..span };
                 let pair = format!("{} and {}", quote(&edit.text), quote(&candidate.edits[1].text));
+                if self.slice(inside) == TERMINATOR {
+                    return SyntaxError::new(
+                        span,
+                        format!("expected a body between {pair}, found `;`"),
+                        "expected a body",
+                    );
+                }
                 let message = format!("expected {pair} around {}", quote(self.slice(inside)));
                 SyntaxError::new(inside, message, format!("put {pair} around this"))
             }
@@ -68,7 +92,7 @@ impl Mender<'_> {
             && let Some(opener) =
                 self.history.iter().rev().skip(1).find(|each| self.slice(each.token.span) == edit.text)
         {
-            return unclosed_string(opener.token.span, &edit.text);
+            return unclosed_string(opener.token.span);
         }
         let is_at_line_end = self.starts_line(visit) && self.belongs_to_line_above(candidate) && edit.span.start > 0;
         let expected =
@@ -106,6 +130,9 @@ impl Mender<'_> {
 
     fn surplus(&self, span: Span) -> SyntaxError {
         let written = self.slice(span);
+        if is_quote(written) {
+            return unclosed_string(span);
+        }
         let opener = match written {
             ")" => Some("("),
             "]" => Some("["),
@@ -189,7 +216,7 @@ impl Mender<'_> {
         let is_string = |symbol| tables.language.node_kind_for_id(symbol).is_some_and(|kind| kind.contains("string"));
         let rest_of_line = self.text[token.span.end as usize..].lines().next().unwrap_or_default();
         if character == '"' && !rest_of_line.contains('"') && tables.tokens().any(is_string) {
-            return Some(unclosed_string(token.span, "\""));
+            return Some(unclosed_string(token.span));
         }
         // A letter is unreadable only as a part of a token that is out of place, and a quote may be missing before it.
         if character.is_ascii_alphanumeric() || is_quote(&edit.text) {
@@ -220,7 +247,7 @@ impl Mender<'_> {
             } else if is_word(name) {
                 // A word that is not reserved may be there only to start a foreign form, and so may an operator.
                 tokens.extend((!self.may_be_name(name)).then_some(name));
-            } else if name == ")" || name == "]" || name == "*" || self.is_separator(name) {
+            } else if name == ")" || name == "]" || name == ANY_OPERATOR || self.is_separator(name) {
                 tokens.push(name);
             }
         }
@@ -253,7 +280,7 @@ impl Mender<'_> {
         };
         let is_statement = has("if") && has("while") && has("return") && has(PLACEHOLDER);
         let is_expression = has("0") && has(PLACEHOLDER);
-        let is_operation = has("*") && !has(PLACEHOLDER) && (has("+") || has(")") || has(TERMINATOR));
+        let is_operation = has(ANY_OPERATOR) || (has("*") && has("+") && !has(PLACEHOLDER));
         let kind = self.habits.words.iter().find(|word| word.covers.iter().any(|token| has(token)));
         let mut list: Vec<String> = Vec::new();
         for &token in tokens {
@@ -301,6 +328,6 @@ impl Mender<'_> {
     }
 }
 
-fn unclosed_string(opener: Span, mark: &str) -> SyntaxError {
-    SyntaxError::lexical(opener, "this string is never closed", format!("expected {} after this", quote(mark)))
+fn unclosed_string(opener: Span) -> SyntaxError {
+    SyntaxError::lexical(opener, "this string is never closed", "no other quote matches this")
 }

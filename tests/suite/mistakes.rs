@@ -136,6 +136,10 @@ fn the_words_of_other_languages_may_still_be_names() {
         for seed in random::seeds(60) {
             let (text, mut random) = (random::program(language, seed), Rng::with_seed(seed));
             let (name, word) = (random.choice(["a", "b", "B", "f"]).unwrap(), random.choice(&words).unwrap());
+            // Before a constructor, `public` is a modifier unless a class has that name.
+            if name == "B" && !text.contains("class B") {
+                continue;
+            }
             let renamed = regex::Regex::new(&format!(r"\b{name}\b")).unwrap().replace_all(&text, *word);
             assert_eq!(codes(&renamed), codes(&text), "{renamed}");
         }

@@ -42,6 +42,12 @@ fn apply(function: Function, arguments: Vec<Value>) -> Value {
         (Function::Subtract, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left - right),
         (Function::Length, [Value::Text(text)]) => Value::Integer(text.chars().count() as u64),
         (Function::Lower, [Value::Text(text)]) => Value::Text(text.to_lowercase()),
+        (Function::Concat, texts) => Value::Text(
+            texts.iter().map(|each| if let Value::Text(text) = each { text.as_str() } else { "" }).collect(),
+        ),
+        (Function::Replace, [Value::Text(text), Value::Text(pattern), Value::Text(new)]) => {
+            Value::Text(regex::Regex::new(pattern).unwrap().replace_all(text, new).into())
+        }
         _ => panic!("the checker has yet to learn {function:?}"),
     }
 }
@@ -147,6 +153,15 @@ impl Checker {
                 let less: HashSet<_> = rows.map(|row| &row[*column]).filter(|&value| *value < ranked).collect();
                 let rank = Some(Value::Integer(1 + less.len() as u64));
                 (rank.clone(), rank)
+            }
+            Fold::Join => {
+                let (mut rows, separator): (Vec<&Row>, _) = (rows.collect(), self.value(argument.unwrap(), variables));
+                rows.sort_by_key(|row| {
+                    Vec::from_iter(row.iter().flatten().filter(|cell| matches!(cell, Value::Integer(_))))
+                });
+                let pieces = rows.iter().flat_map(|row| [separator.clone(), row[*column].clone()]);
+                let joined = Some(apply(Function::Concat, pieces.skip(1).flatten().collect()));
+                (joined.clone(), joined)
             }
             _ => panic!("the checker has yet to learn {fold:?}"),
         };

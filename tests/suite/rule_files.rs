@@ -196,7 +196,7 @@ fn folding_case_changes_nothing_where_no_names_differ_only_in_case() {
         .write("b.js", "export class Shape { #Size; Grow() { this.#Size++; } }")
         .write("c.js", "let Lost = ) 1; let b Gone; Lost; Gone;");
     let changes = folder.text(&["diff", "--rules", "case-insensitive", "--warn", "unused", "."]);
-    assert_eq!(changes, "0 bindings changed, 0 diagnostics added and 0 removed, in 0 programs\n");
+    assert_eq!(changes, "0 bindings changed, 0 diagnostics added and 0 removed\n");
 }
 
 #[test]

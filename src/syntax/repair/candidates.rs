@@ -127,7 +127,18 @@ impl Mender<'_> {
                 found.extend(self.without_slip(visit, position));
             }
         }
+        // A change that still needs that `;` could win only by hiding a later mistake.
+        if self.lacks_terminator() {
+            let end = self.refused().token.span.end;
+            found.retain(|candidate| self.read_up_to(candidate.parse.clone(), end).is_some());
+        }
         found
+    }
+
+    /// Whether a `;` at the end of the line above lets the refused token be read.
+    fn lacks_terminator(&mut self) -> bool {
+        let refused = self.refused().clone();
+        self.starts_line(&refused) && self.after_terminator(&refused.parse, refused.token).is_some()
     }
 
     fn without_slip(&mut self, visit: &Visit, position: usize) -> Option<Candidate> {
@@ -223,11 +234,15 @@ impl Mender<'_> {
         }
     }
 
-    /// Puts a mark before the token that it follows, as in `return 0 };`.
+    /// Puts one closing mark before another, as in `return 0 };`.
     fn swap(&mut self, visit: &Visit) -> Option<Candidate> {
         let (first, second) = (visit.token.span, self.machine.lexer.loose_token(self.text, visit.token.span.end).span);
         let mark = self.slice(second);
-        if ![TERMINATOR, ")", "]"].contains(&mark) || line_start_between(self.text, first.end, second.start).is_some() {
+        let is_ending = |token: &str| [TERMINATOR, ")", "]"].contains(&token) || self.habits.is_closer(token);
+        if !is_ending(self.slice(first))
+            || !is_ending(mark)
+            || line_start_between(self.text, first.end, second.start).is_some()
+        {
             return None;
         }
         let before = self.machine.given(&visit.parse, mark)?;
@@ -326,7 +341,7 @@ impl Mender<'_> {
     pub(super) fn completion(&mut self) -> Option<Candidate> {
         let end = self.refused().parse.offset();
         for visit in self.history[self.history.len().saturating_sub(MAX_BACK)..].to_vec().iter().rev() {
-            if let Some(tokens) = self.closing_tokens(&visit.parse) {
+            if let Some(tokens) = self.closing_tokens(&visit.parse, &[]) {
                 let mut edits = Vec::new();
                 if visit.token.span.start < end {
                     edits.push(Edit::replace(Span { start: visit.token.span.start, end }, ""));
@@ -338,10 +353,20 @@ impl Mender<'_> {
         None
     }
 
+    /// Whether the shortest item that starts with this token is a foreign form, as a field outside a class is.
+    pub(super) fn starts_foreign_item(&mut self, before: &Parse, token: &str) -> bool {
+        let Some(mut parse) = self.machine.given(before, token) else { return false };
+        for token in self.closing_tokens(&parse, &["(", "{"]).unwrap_or_default() {
+            parse = self.machine.given(&parse, &token).unwrap_or(parse);
+        }
+        self.machine.ends_foreign(&parse)
+    }
+
     /// A short run of tokens after which the text may end. The search always goes on from the least that is open.
-    fn closing_tokens(&mut self, start: &Parse) -> Option<Vec<String>> {
+    fn closing_tokens(&mut self, start: &Parse, openers: &[&'static str]) -> Option<Vec<String>> {
         let mut closers: Vec<&str> = self.habits.blocks.iter().map(|(_, closer)| closer.as_str()).collect();
         closers.extend(["end", ")", "]", TERMINATOR, PLACEHOLDER]);
+        closers.extend(openers);
         // Each parse that has been reached, the one that it came from, and by which token.
         let mut reached = vec![(start.clone(), 0, "")];
         let mut waiting = std::collections::BTreeSet::from([(0, 0)]);

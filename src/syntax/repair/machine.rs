@@ -87,7 +87,8 @@ pub struct Machine<'a> {
 struct Shifted {
     heads: Vec<Head>,
     is_comment: bool,
-    is_accepted: bool,
+    /// The reading that has the whole text.
+    accepted: Option<Head>,
 }
 
 impl<'a> Machine<'a> {
@@ -121,7 +122,7 @@ impl<'a> Machine<'a> {
             if let Some(symbol) = token.symbol {
                 shifted = self.shift(Head { offset: token.span.end, memory, ..head }, symbol);
             }
-            if shifted.is_accepted {
+            if shifted.accepted.is_some() {
                 return Step::Accepted;
             }
             if !shifted.is_comment
@@ -181,10 +182,16 @@ impl<'a> Machine<'a> {
         expected
     }
 
+    /// Whether the text can end here only with a foreign form.
+    pub fn ends_foreign(&mut self, parse: &Parse) -> bool {
+        let head = Head { foreign: 0, ..parse.0[0] };
+        self.shift(head, END).accepted.is_some_and(|whole| whole.foreign > 0)
+    }
+
     fn can_go_on_plainly(&mut self, head: Head) -> bool {
         (END..self.lexer.tables.tokens().end).any(|symbol| {
             let shifted = self.shift(head, symbol);
-            !shifted.is_comment && (shifted.is_accepted || shifted.heads.iter().any(|after| after.foreign == 0))
+            !shifted.is_comment && shifted.heads.iter().chain(&shifted.accepted).any(|after| after.foreign == 0)
         })
     }
 
@@ -217,7 +224,7 @@ impl<'a> Machine<'a> {
         while let Some(head) = waiting.pop() {
             for action in self.lexer.tables.actions(self.state(head), symbol) {
                 match action {
-                    Action::Accept => shifted.is_accepted = true,
+                    Action::Accept => shifted.accepted = Some(head),
                     Action::Pass => {
                         shifted.is_comment = true;
                         shifted.heads.push(head);

@@ -189,7 +189,14 @@ impl<'a> Mender<'a> {
         if self.is_cut() {
             return self.completion();
         }
-        let candidates = self.candidates();
+        // An empty file has nothing to be mended.
+        if self.refused().parse.offset() == 0 {
+            return None;
+        }
+        let mut candidates = self.candidates();
+        // Nothing follows that could count against a word such as `public`, which is a foreign form all by itself.
+        candidates
+            .retain(|candidate| !is_word(&candidate.edits[0].text) || !self.machine.ends_foreign(&candidate.parse));
         if let Some((best, _)) = self.race(candidates) {
             return Some(best);
         }

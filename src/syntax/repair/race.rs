@@ -98,7 +98,13 @@ impl Mender<'_> {
             if starts_line {
                 runner.line = Some(parse.clone());
             }
-            if after.is_none() && !starts_line && token.span.start > self.refused().token.span.start {
+            let is_further_on = token.span.start > self.refused().token.span.start;
+            // No change here can make a character readable there.
+            if token.symbol.is_none() && is_further_on {
+                after = Some(parse.moved_to(token.span.end));
+                runner.cost += cost::ANOTHER_MISTAKE;
+            }
+            if after.is_none() && !starts_line && is_further_on {
                 after = self.after_terminator(&parse, token);
                 runner.cost += if after.is_some() { cost::TERMINATOR } else { 0 };
             }
@@ -136,7 +142,7 @@ impl Mender<'_> {
     }
 
     /// The parse after a token that was refused, if a `;` at or before it lets that be read.
-    fn after_terminator(&mut self, parse: &Parse, refused: Token) -> Option<Parse> {
+    pub(super) fn after_terminator(&mut self, parse: &Parse, refused: Token) -> Option<Parse> {
         let mut parse = self.machine.given(parse, TERMINATOR)?;
         while parse.offset() < end_of(refused) {
             parse = match self.machine.step(self.text, &parse) {

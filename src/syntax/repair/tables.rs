@@ -177,8 +177,10 @@ impl<'a> Tables<'a> {
         Some((self.raw.word, self.raw.lex_keyword?))
     }
 
-    pub fn has_reserved_words(&self) -> bool {
-        self.reserved.is_some_and(|(_, most)| most > 0)
+    /// The first state in which some words are reserved. They are only where a name could stand.
+    pub fn reserving_state(&self) -> Option<State> {
+        let (_, most) = self.reserved?;
+        (START..self.raw.state_count as State).find(|&state| most > 0 && self.lex_mode(state, 2) > 0)
     }
 
     pub fn is_reserved(&self, state: State, keyword: Symbol) -> bool {

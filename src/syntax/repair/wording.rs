@@ -2,7 +2,6 @@
 
 use super::candidates::{Candidate, Change, is_quote, is_word};
 use super::indentation::{Block, Doubt, line_start_between};
-use super::tables::START;
 use super::{EMPTY_STRING, Mender, PLACEHOLDER, TERMINATOR};
 use crate::source::{Span, plain_twin, printable};
 use crate::syntax::SyntaxError;
@@ -238,18 +237,21 @@ impl Mender<'_> {
         let (span, parse) = (self.refused_span(), self.refused().parse.clone());
         let found = self.found(self.refused().token.span);
         let symbols = self.machine.expected(&parse);
-        let tables = &self.machine.lexer.tables;
+        let (language, habits) = (self.machine.lexer.tables.language, self.habits);
         let mut tokens = Vec::new();
-        for symbol in symbols.into_iter().filter(|&symbol| tables.language.node_kind_is_visible(symbol)) {
-            let name = tables.language.node_kind_for_id(symbol).unwrap_or_default();
-            if tables.language.node_kind_is_named(symbol) {
-                tokens.extend(self.habits.sample_of(name));
+        for symbol in symbols.into_iter().filter(|&symbol| language.node_kind_is_visible(symbol)) {
+            let name = language.node_kind_for_id(symbol).unwrap_or_default();
+            if language.node_kind_is_named(symbol) {
+                tokens.extend(habits.sample_of(name));
             } else if is_word(name) {
                 // A word that is not reserved may be there only to start a foreign form, and so may an operator.
                 tokens.extend((!self.may_be_name(name)).then_some(name));
             } else if name == ")" || name == "]" || name == ANY_OPERATOR || self.is_separator(name) {
                 tokens.push(name);
             }
+        }
+        if self.refused().nesting.is_none() && self.phrase_start(self.history.len() - 1) == self.history.len() - 1 {
+            tokens.retain(|token| !self.starts_foreign_item(&parse, token));
         }
         match &self.families(&tokens)[..] {
             list if (1..=MAX_EXPECTED).contains(&list.len()) => {
@@ -307,7 +309,8 @@ impl Mender<'_> {
     fn may_be_name(&self, keyword: &str) -> bool {
         let tables = &self.machine.lexer.tables;
         let is_it = |&symbol: &u16| tables.language.node_kind_for_id(symbol) == Some(keyword);
-        tables.has_reserved_words() && !tables.tokens().filter(is_it).any(|symbol| tables.is_reserved(START, symbol))
+        let Some(state) = tables.reserving_state() else { return false };
+        !tables.tokens().filter(is_it).any(|symbol| tables.is_reserved(state, symbol))
     }
 
     fn found(&self, span: Span) -> String {

@@ -8,4 +8,5 @@ f : int n -> void {
 }
 // holds: habit_part(@step, 1, @last)
 // never: habit(@plain, "update-by-operation", _)
+// never: habit(@compound, "update", _)
 // holds: habit(@compound, "update-by-operation", "*")

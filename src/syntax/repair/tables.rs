@@ -46,7 +46,7 @@ struct RawLanguage {
     _alias_count: u32,
     token_count: u32,
     external_token_count: u32,
-    _state_count: u32,
+    state_count: u32,
     large_state_count: u32,
     _production_and_field_counts: [u32; 2],
     _max_alias_sequence_length: u16,

@@ -133,6 +133,25 @@ const SECTIONS = {
     }
   },
 
+  mistakes() {
+    table('Command', 'At 900', 'At 9,000', 'Time ratio');
+    const functions = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
+    const missing = (count) => functions(count, (index) => `function f${index}() { let total = 1; return total; }\nfunction g${index}() { return total; }\n`);
+    const broken = (count) => decafProgram(10 * count).replace(/}\s*$/, '');
+    const cases = [
+      ['`--explain`, functions that declare a name, and as many that miss it', 'missing.js', missing, ['--explain']],
+      ['The same, with `--format json`', 'missing.js', missing, ['--format', 'json', '--explain']],
+      ['The same, `report`', 'missing.js', missing, ['report']],
+      ['`--trace table-of-lists`', 'missing.js', missing, ['symbols', '--trace', 'table-of-lists']],
+      ['`--trace list-of-tables`', 'missing.js', missing, ['symbols', '--trace', 'list-of-tables']],
+      ['A check of ten times as many lines of Decaf, with no last `}`', 'broken.decaf', broken, []],
+    ];
+    for (const [title, name, make, command] of cases) {
+      const [small, large] = measure([900, 9000].map((count) => [resolve, ...command, write(`${count}/${name}`, make(count))]));
+      row(title, cost(small), cost(large), ratio(large, small));
+    }
+  },
+
   commands() {
     const inputs = [inPackage('bluebird@3.7.2', 'js/release/promise.js'), inPackage('three@0.180.0', 'build/three.webgpu.js')];
     const dump = (format) => ['dump', '--format', format, '--output', path.join(work, `dump-${format}`)];

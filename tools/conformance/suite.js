@@ -8,7 +8,8 @@ import { LATE_CODES, Tally, errors, groupBy, manifest, rows } from '../lib/produ
 /** What a half-finished checker reports: conflicts, signatures, and undeclared types in declarations. */
 function isDeclarationError(error) {
   if (['conflict', 'override-signature'].includes(error.rule)) return true;
-  if (error.rule !== 'undeclared-name' || !/ (type|class|interface) named/.test(error.message)) return false;
+  const wantsType = / (type|class|interface) (named|is needed)/.test(error.message);
+  if (!['undeclared-name', 'unsuitable-name'].includes(error.rule) || !wantsType) return false;
   const before = readFileSync(error.file).subarray(0, error.byte).toString('latin1');
   return !/(\bnew\s+|\bNew\s*\(\s*|\bNewArray\s*\([^;]*,\s*)$/.test(before.slice(-200));
 }

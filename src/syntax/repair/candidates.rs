@@ -105,7 +105,8 @@ impl Mender<'_> {
         for (order, suspect) in self.indentation.suspects.clone().iter().enumerate() {
             found.extend(self.by_indentation(suspect, order as u32));
         }
-        if self.is_keyword(self.refused().token) && self.starts_line(self.refused()) {
+        // Where the indentation agrees with the blocks, one that cannot stand here was meant to.
+        if found.is_empty() && self.is_keyword(self.refused().token) && self.starts_line(self.refused()) {
             found.extend(self.block_skips(cost::MISPLACED_BLOCK));
         }
         let recent = self.history[self.history.len().saturating_sub(MAX_BACK)..].to_vec();

@@ -48,7 +48,12 @@ export const rules = {
   // It lacks its type or its name.
   foreign_parameter: ($) => field('name', $._identifier),
 
-  foreign_value: ($) => seq('=', field('value', $._expression)),
+  foreign_value: ($) => seq('=', field('value', choice($._expression, $.foreign_list))),
+
+  foreign_list: ($) => seq('{', optional(commaSeparated(field('amount', choice($._expression, $.foreign_list)))), '}'),
+
+  foreign_conditional: ($) =>
+    prec.right(0, seq(field('target', $._expression), field('sign', '?'), field('amount', $._expression), ':', field('amount', $._expression))),
 
   foreign_declarator: ($) => seq(',', declarator($)),
 

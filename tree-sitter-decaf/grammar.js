@@ -6,7 +6,7 @@ import { MODIFIERS, extras, rules } from './common.js';
 /** The expressions that cannot stand as statements. */
 const idle = ($) => [
   $._target, $.integer, $.read_integer, $.parenthesized_expression, $.new_object, $.new_array, $.unary_expression,
-  $.binary_expression, $.foreign_step, $.foreign_string, $.foreign_character, $.foreign_decimal,
+  $.binary_expression, $.foreign_step, $.foreign_string, $.foreign_character, $.foreign_decimal, $.foreign_conditional,
 ];
 
 export default grammar({

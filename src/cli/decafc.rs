@@ -9,7 +9,7 @@ use super::arguments::Options;
 use super::console::Console;
 use super::session::{Program, Session};
 use super::{Outcome, check};
-use crate::analysis::{Analysis, Diagnostic, Explainer, Goals, Phase};
+use crate::analysis::{Analysis, Diagnostic, Explainer, Goals, Phase, Severity};
 use crate::output::say;
 
 /// Checks a program in CPTR 415's Decaf. A correct program prints nothing.
@@ -38,6 +38,8 @@ fn run(path: PathBuf, console: &mut Console) -> Outcome {
         Session::open(&[path], &Options { lang: Some("decaf".into()), ..Options::default() })?.showing_diagnostics();
     let work = |program: Program| {
         let mut diagnostics = program.analysis.diagnostics();
+        // The course has a correct program print nothing.
+        diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
         diagnostics.sort_by_key(|diagnostic| diagnostic.phase);
         Ok((check::verdict(&diagnostics), lines(&program.analysis, &diagnostics)?))
     };

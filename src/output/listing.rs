@@ -47,7 +47,7 @@ pub struct Listing<'a> {
     diagnostics: BTreeMap<u32, Vec<&'a Diagnostic>>,
     /// For each line, the innermost function or class that it is a part of.
     owners: Vec<Option<Scope>>,
-    /// For each line, whether it has a use, or a later one has before the owner changes.
+    /// For each line, whether it has a word, or a later one has before the owner changes.
     has_more: Vec<bool>,
     /// The owner that was last named, and all that have been.
     heading: Option<Scope>,
@@ -86,7 +86,7 @@ impl<'a> Listing<'a> {
         let mut has_more = vec![false; owners.len()];
         for line in (1..owners.len()).rev() {
             let goes_on = owners.get(line + 1) == Some(&owners[line]) && has_more[line + 1];
-            has_more[line] = goes_on || uses.contains_key(&(line as u32));
+            has_more[line] = goes_on || source.slice(source.line(line as u32)).contains(char::is_alphanumeric);
         }
         let (diagnostics, heading) = (by_line, None);
         Self { explainer, source, style, uses, diagnostics, owners, has_more, heading, named, told, code_width }
@@ -231,7 +231,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// For each line, from 1, the innermost scope that has a name and more than one line, and is not the whole file.
+/// For each line, from 1, the innermost scope that has a name, and is neither the whole file nor a small part of one line.
 fn owners(explainer: &Explainer, source: &SourceFile) -> Vec<Option<Scope>> {
     let analysis = explainer.analysis;
     let mut groups = Vec::new();
@@ -240,7 +240,14 @@ fn owners(explainer: &Explainer, source: &SourceFile) -> Vec<Option<Scope>> {
         if site.file == 0 && site.name.is_some() && site.kind != Kind::BODY && site.extent != source.whole() {
             let [first, last] =
                 [site.span.start.min(site.extent.start), site.extent.end].map(|offset| source.line_of(offset));
-            if first < last {
+            let (line, start) = (source.line(first), site.span.start.min(site.extent.start));
+            let fills_line = || {
+                let [before, after] =
+                    [Span { end: start, ..line }, Span { start: site.extent.end.min(line.end), ..line }];
+                let after = source.slice(after).trim_matches([' ', '\t', ';', ',', '\r', '\n']);
+                !source.slice(before).contains(['(', '{', '=', ';']) && (after.is_empty() || after.starts_with("//"))
+            };
+            if first < last || (line.range().len() <= LONG_LINE_BYTES && fills_line()) {
                 groups.push((first, analysis.order(scope), last, scope));
             }
         }

@@ -39,7 +39,7 @@ pub struct Slip {
     /// If there are any, one of these tokens must come next.
     #[serde(default)]
     pub before: Vec<String>,
-    /// Tokens, with spaces between them.
+    /// Tokens, with spaces between them. If it is the mark of a comment, the rest of the line goes too.
     pub meant: String,
     /// Without one, the message says only what to write.
     pub message: Option<String>,

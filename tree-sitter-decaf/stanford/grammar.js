@@ -98,7 +98,7 @@ export default grammar({
       choice(
         $._target, $.assignment, $.call, $.this, $.null, $.integer, $.double, $.string, $.boolean, $.read_integer,
         $.read_line, $.parenthesized_expression, $.new_object, $.new_array, $.unary_expression, $.postfix_expression,
-        $.binary_expression, $.foreign_update, $.foreign_new_array, $.foreign_character, $.foreign_step,
+        $.binary_expression, $.foreign_update, $.foreign_new_array, $.foreign_character, $.foreign_step, $.foreign_conditional,
       ),
 
     _value: ($) => $._expression,

@@ -31,11 +31,11 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
             };
             let length = match rest.as_bytes() {
                 [] => return None,
-                [b'/', b'/', ..] => through(2, "\n"),
+                [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 // What follows a comment that is never closed was not meant to be in it.
                 [b'/', b'*', ..] if !rest[2..].contains("*/") => 2,
                 [b'/', b'*', ..] => through(2, "*/"),
-                [b'"', ..] => rest[1..].find(['"', '\n']).map_or(rest.len(), |offset| offset + 2),
+                [b'"', ..] => rest[1..].find(['"', '\n', '\r']).map_or(rest.len(), |offset| offset + 2),
                 _ => rest.ceil_char_boundary(
                     rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()).max(1),
                 ),

@@ -40,6 +40,8 @@ pub mod cost {
     pub const BLOCK: u32 = 400;
     /// For a further mistake on the way. It is more than any one small change, so one mistake is preferred to two.
     pub const ANOTHER_MISTAKE: u32 = 140;
+    /// For the same wrong mark again, as in `for (a, b, c)`.
+    pub const SAME_MISTAKE: u32 = 10;
     /// For each form that the grammar accepts only to report it.
     pub const FOREIGN: u32 = 70;
     /// For each token between the change and the refused token.
@@ -152,12 +154,25 @@ impl Mender<'_> {
         if !slip.before.is_empty() && !slip.before.iter().any(|token| token.eq_ignore_ascii_case(next)) {
             return None;
         }
+        if self.habits.opens_comment(&slip.meant) {
+            return self.without_comment(visit, position);
+        }
         let (mut parse, mut edits) = (visit.parse.clone(), vec![Edit::replace(span, "")]);
         for token in slip.meant.split_whitespace() {
             parse = self.machine.given(&parse, token)?;
             edits.push(Edit::replace(Span::at(span.end), token));
         }
         Some(Candidate::new(Change::Slip(position), visit, edits, cost::SLIP, parse.moved_to(span.end)))
+    }
+
+    /// Passes over the rest of a line, where that starts as another language's comments do.
+    fn without_comment(&mut self, visit: &Visit, position: usize) -> Option<Candidate> {
+        let (start, before) = (visit.token.span.start as usize, &self.text[..visit.parse.offset() as usize]);
+        if !(before.is_empty() || self.starts_line(visit) || before.ends_with([';', '{', '}', ')'])) {
+            return None;
+        }
+        let length = self.text[start..].find(['\n', '\r']).unwrap_or(self.text.len() - start);
+        self.edited(Change::Slip(position), visit, Edit::replace(Span::new(start..start + length), ""), cost::SLIP)
     }
 
     pub(super) fn by_indentation(&mut self, Suspect { visit, doubt }: &Suspect, order: u32) -> Option<Candidate> {

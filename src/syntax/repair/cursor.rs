@@ -1,5 +1,6 @@
 //! The view of a text that a generated lexer, or a grammar's own scanner, is given.
 
+use std::cell::Cell;
 use std::ffi::c_char;
 
 use super::tables::Symbol;
@@ -71,11 +72,19 @@ unsafe extern "C" fn is_at_end(raw: *mut RawLexer) -> bool {
 unsafe extern "C" fn log(_: *mut RawLexer, _: *const c_char) {}
 
 /// Runs a lexer from an offset. If it finds no token, the error is the offset at which the spaces end.
-pub fn read(text: &str, offset: u32, lex: impl FnOnce(*mut RawLexer) -> bool) -> Result<(Symbol, Span), u32> {
+/// `work` is increased by the bytes that it looks at.
+pub fn read(
+    text: &str,
+    offset: u32,
+    work: &Cell<usize>,
+    lex: impl FnOnce(*mut RawLexer) -> bool,
+) -> Result<(Symbol, Span), u32> {
     let raw = RawLexer { lookahead: 0, symbol: 0, advance, mark_end, column, is_at_range_start, is_at_end, log };
     let mut cursor = Cursor { raw, text, position: offset as usize, start: offset as usize, end: None };
     cursor.look();
-    if !lex((&raw mut cursor).cast()) {
+    let is_token = lex((&raw mut cursor).cast());
+    work.set(work.get() + cursor.position - offset as usize);
+    if !is_token {
         return Err(cursor.start as u32);
     }
     // A scanner may mark an empty token, and then skip on to see what follows.

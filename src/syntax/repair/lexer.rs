@@ -1,5 +1,6 @@
 //! Reads the token that tree-sitter would, at any offset and in any state.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 use super::cursor;
@@ -29,13 +30,15 @@ pub struct Lexer<'a> {
     pub tables: Tables<'a>,
     scanner: *mut c_void,
     memories: Vec<Vec<u8>>,
+    /// How many bytes it has looked at.
+    pub work: Cell<usize>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(tables: Tables<'a>) -> Self {
         // SAFETY: the grammar's own constructor, which takes nothing.
         let scanner = tables.scanner().create.map_or(std::ptr::null_mut(), |create| unsafe { create() });
-        Self { tables, scanner, memories: vec![Vec::new()] }
+        Self { tables, scanner, memories: vec![Vec::new()], work: Cell::new(0) }
     }
 
     /// The token after `offset`, and what the scanner then remembers.
@@ -70,7 +73,7 @@ impl<'a> Lexer<'a> {
     fn lex(&self, text: &str, offset: u32, state: State) -> Token {
         let Some((lex, start)) = self.tables.lexer(state) else { return unreadable(text, offset) };
         // SAFETY: a generated lexer, with one of its own states.
-        match cursor::read(text, offset, |lexer| unsafe { lex(lexer, start) }) {
+        match cursor::read(text, offset, &self.work, |lexer| unsafe { lex(lexer, start) }) {
             Ok((symbol, span)) => Token { symbol: Some(symbol), span },
             Err(start) => unreadable(text, start),
         }
@@ -80,7 +83,7 @@ impl<'a> Lexer<'a> {
         if let Some((word, lex)) = self.tables.word()
             && token.symbol == Some(word)
             // SAFETY: a generated lexer, which starts in the state 0.
-            && let Ok((keyword, span)) = cursor::read(text, token.span.start, |lexer| unsafe { lex(lexer, 0) })
+            && let Ok((keyword, span)) = cursor::read(text, token.span.start, &self.work, |lexer| unsafe { lex(lexer, 0) })
             && span.end == token.span.end
             && (self.tables.entry(state, keyword) != 0 || self.tables.is_reserved(state, keyword))
         {
@@ -96,7 +99,8 @@ impl<'a> Lexer<'a> {
         // SAFETY: the scanner gets its own instance, what it wrote down itself, and a buffer of the agreed size.
         let (token, span, length) = unsafe {
             functions.deserialize?(self.scanner, before.as_ptr().cast(), before.len() as u32);
-            let (token, span) = cursor::read(text, offset, |lexer| scan(self.scanner, lexer, valid)).ok()?;
+            let (token, span) =
+                cursor::read(text, offset, &self.work, |lexer| scan(self.scanner, lexer, valid)).ok()?;
             (token, span, functions.serialize?(self.scanner, after.as_mut_ptr().cast()))
         };
         let (symbol, after) = (self.tables.scanned_symbol(token)?, after.get(..length as usize)?);

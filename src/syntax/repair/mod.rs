@@ -32,6 +32,11 @@ const MAX_SYNTAX_ERRORS: usize = 50;
 /// How many changes are made, told or not. The rest of the text is left to tree-sitter.
 const MAX_REPAIRS: usize = 100;
 
+/// How many bytes the lexer may look at in all, and how many more for each in the text. A token that is never closed
+/// sends it to the end of the text at every try.
+const MAX_WORK: usize = 30_000_000;
+const MAX_WORK_PER_BYTE: usize = 100;
+
 /// How many tokens are remembered, at the least.
 const HISTORY: usize = 256;
 
@@ -124,7 +129,7 @@ impl<'a> Mender<'a> {
         for _ in 0..MAX_REPAIRS {
             let Some(refused) = self.read_on(parse) else { break };
             let chosen = if refused.is_end() { self.choose_at_end() } else { self.choose() };
-            let Some(candidate) = chosen else {
+            let Some(candidate) = chosen.filter(|_| !self.is_spent()) else {
                 self.give_up();
                 break;
             };
@@ -168,6 +173,10 @@ impl<'a> Mender<'a> {
         let edits = vec![Edit::replace(rest, "")];
         self.repairs.push(Repair { edits, error, damage: Some(rest), start: opener.start, refused: opener });
         self.text = &self.text[..opener.start as usize];
+    }
+
+    fn is_spent(&self) -> bool {
+        self.machine.lexer.work.get() > MAX_WORK + MAX_WORK_PER_BYTE * self.text.len()
     }
 
     fn is_cut(&self) -> bool {
@@ -249,7 +258,11 @@ impl<'a> Mender<'a> {
     /// Whether the text around a change means just what it seems to, so that other errors in it are worth telling.
     fn is_sure(&self, Candidate { change, edits, from, .. }: &Candidate) -> bool {
         match change {
-            Change::Indented(_) | Change::Respell | Change::Slip(_) => true,
+            Change::Indented(_) => true,
+            // The tree has no token that was put in, and a declaration without its type would pass for another.
+            Change::Respell | Change::Slip(_) => {
+                !edits.iter().any(|edit| self.habits.words.iter().any(|word| word.covers.contains(&edit.text)))
+            }
             Change::Swap => self.habits.is_closer(self.slice(from.token.span)),
             Change::Insert if edits[0].text == TERMINATOR => {
                 self.starts_line(from) || self.habits.is_closer(self.slice(from.token.span))

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::candidates::{Candidate, Change, cost, is_quote};
+use super::candidates::{Candidate, Change, cost, is_quote, is_word};
 use super::indentation::line_start_between;
 use super::lexer::Token;
 use super::machine::{Parse, Step};
@@ -54,6 +54,9 @@ impl Mender<'_> {
             if round > 0 && round != 2 {
                 token = self.phrase_end(token);
             }
+            if self.is_spent() {
+                return None;
+            }
             let goal = end_of(token);
             let (mut going, mut stopped) = (Vec::new(), Vec::new());
             for mut runner in runners {
@@ -88,6 +91,9 @@ impl Mender<'_> {
     /// Whether it gets as far as `goal`. A missing `;` is no obstacle, so that it cannot count against the right change.
     fn run(&mut self, runner: &mut Runner, goal: u32) -> bool {
         while let Some(parse) = runner.parse.take_if(|parse| parse.offset() < goal) {
+            if self.is_spent() {
+                return false;
+            }
             let (token, mut after) = match self.machine.step(self.text, &parse) {
                 Step::Accepted | Step::Unclosed(_) => return true,
                 Step::Read(token, after) => (token, Some(after)),
@@ -103,6 +109,16 @@ impl Mender<'_> {
             if token.symbol.is_none() && is_further_on {
                 after = Some(parse.moved_to(token.span.end));
                 runner.cost += cost::ANOTHER_MISTAKE;
+            }
+            let Candidate { change, edits, .. } = &runner.candidate;
+            if after.is_none()
+                && is_further_on
+                && *change == Change::Replace
+                && !is_word(&edits[0].text)
+                && self.slice(token.span) == self.slice(edits[0].span)
+            {
+                after = self.machine.given(&parse, &edits[0].text).map(|after| after.moved_to(token.span.end));
+                runner.cost += if after.is_some() { cost::SAME_MISTAKE } else { 0 };
             }
             if after.is_none() && !starts_line && is_further_on {
                 after = self.after_terminator(&parse, token);

@@ -213,7 +213,7 @@ impl Mender<'_> {
         let character = self.slice(token.span).chars().next().filter(|_| token.symbol.is_none())?;
         let (tables, edit) = (&self.machine.lexer.tables, &candidate.edits[0]);
         let is_string = |symbol| tables.language.node_kind_for_id(symbol).is_some_and(|kind| kind.contains("string"));
-        let rest_of_line = self.text[token.span.end as usize..].lines().next().unwrap_or_default();
+        let rest_of_line = self.text[token.span.end as usize..].split(['\n', '\r']).next().unwrap_or_default();
         if character == '"' && !rest_of_line.contains('"') && tables.tokens().any(is_string) {
             return Some(unclosed_string(token.span));
         }

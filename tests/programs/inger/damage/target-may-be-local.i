@@ -1,7 +1,7 @@
 // An assignment to a function's name is not reported if a damaged line may declare a local of that name.
 module m;
 total : void -> void {
-    integer total; // error: syntax
+    number total; // error: syntax
     int other;
     total = 1;
 }

@@ -1,4 +1,4 @@
 // A declaration is not compared with one that the parser had to guess at.
 module m;
-extern integer size; // error: syntax
+extern number size; // error: syntax
 int size = 1;

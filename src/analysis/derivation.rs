@@ -15,6 +15,9 @@ const MAX_MEMBERS: usize = 16;
 /// How many of a proof's tuples about one scope are tried as the reason for a search in it.
 const MAX_ASKERS: usize = 64;
 
+/// How many tuples are looked through to be sure that such a reason does not rest on that very search.
+const MAX_CHECKED: usize = 500;
+
 #[derive(Clone, Debug)]
 pub enum Justification {
     Fact,
@@ -61,7 +64,7 @@ impl Line {
         let mut root = root.cloned().map(Rc::new);
         let mut lines = Vec::new();
         let mut shown = FxHashSet::default();
-        let askers = Askers::of(prover, tuple, root.as_deref(), members_left);
+        let mut askers = Askers::of(prover, tuple, root.as_deref(), members_left);
         let mut pending = vec![(0, Pending::Tuple(tuple, None))];
         while let Some((depth, next)) = pending.pop() {
             let (tuple, won) = match next {
@@ -71,7 +74,7 @@ impl Line {
                     continue;
                 }
             };
-            let justification = match root.take().or_else(|| askers.step(prover, tuple)) {
+            let justification = match root.take().or_else(|| askers.step(prover, tuple, depth)) {
                 None => Justification::Fact,
                 Some(inference) if shown.contains(&tuple) => Justification::Repeated(inference),
                 Some(inference) if Some(tuple.relation) == member && members_left == 0 => {
@@ -164,7 +167,11 @@ fn is_demand(prover: &Prover, inference: &Inference) -> bool {
 
 /// The tuples of one proof, down to its steps of demand. Uses share their searches, so any of them would do to show that
 /// an answer was asked for. These let a proof cite the use that it is about.
-struct Askers(FxHashMap<Value, Vec<Tuple>>);
+struct Askers {
+    by_value: FxHashMap<Value, Vec<Tuple>>,
+    /// The steps of demand that the present line is a premise of, directly or not, each with its depth.
+    open: Vec<(usize, Tuple)>,
+}
 
 impl Askers {
     fn of(prover: &Prover, conclusion: Tuple, root: Option<&Inference>, mut members_left: usize) -> Self {
@@ -184,21 +191,41 @@ impl Askers {
                 pending.extend(inference.supports.iter().rev().flatten());
             }
         }
-        Self(by_value)
+        Self { by_value, open: Vec::new() }
     }
 
-    fn step(&self, prover: &Prover, tuple: Tuple) -> Option<Rc<Inference>> {
+    /// It must be called for each tuple of the proof in turn.
+    fn step(&mut self, prover: &Prover, tuple: Tuple, depth: usize) -> Option<Rc<Inference>> {
+        while self.open.pop_if(|(outer, _)| *outer >= depth).is_some() {}
         let shared = prover.step(tuple)?;
         if !is_demand(prover, &shared) {
             return Some(shared);
         }
-        let nearby = prover.values(tuple).first().and_then(|value| self.0.get(value));
+        self.open.push((depth, tuple));
+        let nearby = prover.values(tuple).first().and_then(|value| self.by_value.get(value));
         for &premise in nearby.into_iter().flatten().take(MAX_ASKERS) {
-            if let Some(own) = prover.step_from(tuple, premise) {
+            if let Some(own) = prover.step_from(tuple, premise)
+                && (own.supports == shared.supports || !self.may_go_round(prover, &own))
+            {
                 return Some(Rc::new(own));
             }
         }
         Some(shared)
+    }
+
+    /// The second `next` of `a.next.next` asks for that member only because the first has found it.
+    fn may_go_round(&self, prover: &Prover, inference: &Inference) -> bool {
+        let mut pending: Vec<Tuple> = inference.supports.iter().flatten().copied().collect();
+        let mut seen = FxHashSet::default();
+        while let Some(tuple) = pending.pop() {
+            if seen.len() > MAX_CHECKED {
+                return true;
+            }
+            if seen.insert(tuple) {
+                pending.extend(prover.step(tuple).iter().flat_map(|step| step.supports.iter().flatten()));
+            }
+        }
+        self.open.iter().any(|(_, tuple)| seen.contains(tuple))
     }
 }
 

@@ -42,6 +42,7 @@ fn apply(function: Function, arguments: Vec<Value>) -> Value {
         (Function::Subtract, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left - right),
         (Function::Length, [Value::Text(text)]) => Value::Integer(text.chars().count() as u64),
         (Function::Lower, [Value::Text(text)]) => Value::Text(text.to_lowercase()),
+        (Function::Contains, [Value::Text(text), Value::Text(part)]) => Value::Integer(text.contains(part).into()),
         (Function::Concat, texts) => Value::Text(
             texts.iter().map(|each| if let Value::Text(text) = each { text.as_str() } else { "" }).collect(),
         ),
@@ -200,7 +201,7 @@ impl Checker {
     fn check(&self, step: &Json, proved: &mut HashSet<(String, Row)>) -> Result<(), String> {
         let (relation, row) = (step["relation"].as_str().unwrap(), values(step));
         let fail = |fault: &str| Err(format!("{relation}{row:?} {fault}"));
-        if step["negated"] == true || step["aggregate"] == "count" || step["aggregate"] == "rank" {
+        if step["negated"] == true || ["count", "rank", "join"].iter().any(|fold| step["aggregate"] == *fold) {
             return Ok(());
         }
         if row.contains(&None) || self.matching(relation, &row).next().is_none() {

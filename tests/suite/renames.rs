@@ -126,7 +126,7 @@ fn a_rename_that_would_change_more_than_where_uses_lead_is_refused() {
         ("a.mjs", "const n = 1; export function read() { return (eval)('n'); }", "n =", "m", "can reach"),
         ("a.js", "function f(o) { with (o) { var n = 1; } }", "n =", "m", "may have a property"),
         ("a.js", "const run = f; run('1');", "run", "eval", "a meaning of its own"),
-        ("a.cjs", "var mine; mine;", "mine", "exports", "of its own before"),
+        ("a.cjs", "var mine; mine;", "mine", "exports", "has its own `exports` before"),
         ("a.mjs", "const shape = 1; shape;", "shape", "interface", "a meaning of its own"),
         ("a.js", "function* f() { let a; }", "a;", "yield", "a meaning of its own"),
         ("a.js", "let a;", "a;", "a×b", "not a valid name"),
@@ -187,6 +187,18 @@ fn one_overload_or_one_of_two_duplicates_can_be_renamed() {
             "class A { void a() {} void b(int n) {} void main() { a(); b(1); } }",
             "a()",
             "class A { void b() {} void b(int n) {} void main() { b(); b(1); } }",
+        ),
+        (
+            "a.decaf",
+            "class A { void main() { int a; { int a ; } } }",
+            "a ;",
+            "class A { void main() { int a; { int b ; } } }",
+        ),
+        (
+            "a.decaf",
+            "void a() {} void a(int n) {} void main() {}",
+            "a(int",
+            "void a() {} void b(int n) {} void main() {}",
         ),
     ] {
         assert_eq!(editor.open(file, text).renamed(file, marker, "b"), Ok(vec![renamed.to_string()]));

@@ -144,9 +144,9 @@ fn is_stanford(text: &str) -> Option<bool> {
     Some(own + borrowed.clamp(-FAIR, FAIR + 1) > 0)
 }
 
-/// How many spaces and tabs stand before a token, if it is the first on its line.
+/// How many blanks stand before a token, if it is the first on its line.
 fn margin_before(text: &str, token: &str) -> Option<usize> {
     let before = text.get(..(token.as_ptr() as usize).checked_sub(text.as_ptr() as usize)?)?;
-    let code = before.trim_end_matches([' ', '\t']);
+    let code = before.trim_end_matches([' ', '\t', '\x0c']);
     (code.is_empty() || code.ends_with(['\n', '\r'])).then_some(before.len() - code.len())
 }

@@ -76,6 +76,7 @@ fn indent_at(text: &str, line: u32) -> u32 {
         match byte {
             b' ' => indent += 1,
             b'\t' => indent += TAB_WIDTH - indent % TAB_WIDTH,
+            b'\x0c' => {}
             _ => break,
         }
     }

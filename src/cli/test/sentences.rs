@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::case::Case;
 use super::coverage::{self, Subjects, Written};
-use crate::analysis::{Analysis, Goals};
+use crate::analysis::{Analysis, Goals, Words};
 use crate::cli::Outcome;
 use crate::cli::console::Console;
 use crate::cli::session::Program;
@@ -75,8 +75,7 @@ fn sample(analysis: &Analysis, inference: &Inference) -> String {
     let types = [ColumnType::Use, ColumnType::Expr, ColumnType::Node, ColumnType::Decl, ColumnType::Scope];
     let focus = types.into_iter().find_map(first);
     let mut text = format!("{} [{}]", program.files[rule.span.file].name, rule.name);
-    let mut words = analysis.words(Node(0));
-    words.focus = focus;
+    let words = Words { analysis, focus };
     match focus {
         Some(node) => say!(text, " at {}", printable(&analysis.place(node).to_string())),
         None => say!(text, ""),

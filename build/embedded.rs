@@ -14,7 +14,7 @@ pub fn paths() -> Vec<String> {
             pending.extend(entries(path));
         } else if path
             .extension()
-            .is_some_and(|extension| ["dl", "toml", "js", "scm"].iter().any(|known| extension == *known))
+            .is_some_and(|extension| ["dl", "toml", "js", "c", "scm"].iter().any(|known| extension == *known))
         {
             paths.push(path.to_string_lossy().replace('\\', "/"));
         }

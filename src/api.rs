@@ -109,7 +109,7 @@ impl Resolver {
         let (file, mut files) =
             (Arc::new(SourceFile::decode(path.as_ref(), text.as_bytes()).map_err(Error)?), self.files.clone());
         files.insert(file.clone());
-        let workspace = Workspace::new(Arc::new(files), Settings::default()).map_err(Error)?;
+        let workspace = Workspace::new(Arc::new(files), Settings::default(), crate::analysis::lower).map_err(Error)?;
         let program = self.pipeline.analyse(self.language, &file, &workspace, &Goals::explanations()).map_err(Error)?;
         Ok(Analysis(program.analysis))
     }

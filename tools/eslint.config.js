@@ -1,7 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-const GRAMMAR_WORDS = ['alias', 'choice', 'field', 'grammar', 'optional', 'prec', 'repeat', 'repeat1', 'seq', 'token'];
+const GRAMMAR_WORDS = ['RustRegex', 'alias', 'blank', 'choice', 'field', 'grammar', 'optional', 'prec', 'repeat', 'repeat1', 'seq', 'token'];
 
 export default [
   // Examples and test programs are wrong on purpose.

@@ -2,37 +2,29 @@
 
 use std::sync::Arc;
 
-use super::{Analysis, Diagnostic, NOWHERE};
+use super::{Analysis, Diagnostic};
 use crate::datalog::program::{Constant, Layer, Premise, Program, RelationId};
 use crate::datalog::{Database, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Id, Node};
-use crate::rules::RuleSet;
+use crate::rules::{NOWHERE, RuleSet};
 
-/// A place that the rules name has no node yet, since which nodes there are is for the rules to say.
 pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
     let (program, values) = (&rules.program, &facts.values);
-    let constant = |constant: &Constant| match *constant {
-        Constant::Text(ref text) => values.intern(text),
-        Constant::Number(number) => number,
-        Constant::Place { .. } => NOWHERE,
-    };
-    let constants = program.constants.iter().map(constant).collect();
-    let table = |id: RelationId| {
+    let mut database = rules.blank_database(values);
+    for id in program.relation_ids().filter(|&id| program[id].layer != Layer::Syntax) {
         let custom = || facts.custom.iter().find(|(name, _)| *name == program[id].name).map(|(_, table)| table);
-        let given = if program[id].layer == Layer::Syntax {
-            None
-        } else {
-            rules.slot(id).map_or_else(custom, |slot| facts.table(slot))
-        };
-        given.cloned().unwrap_or_else(|| Arc::new(Table::of_facts(program[id].columns.len(), Vec::new())))
-    };
-    let mut tables: Vec<Arc<Table>> = program.relation_ids().map(table).collect();
+        if let Some(table) = rules.slot(id).map_or_else(custom, |slot| facts.table(slot)) {
+            database.give(id, table);
+        }
+    }
     let mut give = |relation: Option<RelationId>, mut cells: Vec<Value>| {
         if let Some(relation) = relation
             && !cells.is_empty()
         {
-            Arc::make_mut(&mut tables[relation.0]).add_facts(&mut cells);
+            let mut table = Table::of_facts(program[relation].columns.len(), Vec::new());
+            table.add_facts(&mut cells);
+            database.give(relation, &Arc::new(table));
         }
     };
     give(rules.relation(WARN), lints.iter().map(|lint| values.intern(lint)).collect());
@@ -41,7 +33,7 @@ pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
     if let Some(switch) = shadows_switch(program) {
         give(Some(switch), vec![values.intern(SHADOWS.name)]);
     }
-    Database::new(program, tables, constants, values.clone())
+    database
 }
 
 impl Analysis {

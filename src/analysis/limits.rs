@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use crate::datalog::{Runaway, VISITS_PER_TUPLE};
-use crate::facts::relations::{ENCLOSES, EXTENDS, SCOPE_KIND};
+use crate::facts::relations::{COMES_WITH_OUTER, ENCLOSES, EXTENDS, SCOPE_KIND};
 use crate::facts::{Kind, MAX_DEPTH, Scope, too_deep};
 
 impl Analysis {
@@ -20,7 +20,7 @@ impl Analysis {
 /// For scopes that rules nest. The outermost scope of each kind is free, so that the limit is on what repeats.
 pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
     let Some(encloses) = analysis.rules.relation(ENCLOSES).map(|id| analysis.table(id)) else { return Ok(()) };
-    if encloses.fact_count() == encloses.len() {
+    if encloses.fact_count() == encloses.len() || (analysis.rules.is_as_built() && (encloses.len() as usize) < MAX_DEPTH) {
         return Ok(());
     }
     let mut outer_of: FxHashMap<Scope, Scope> = FxHashMap::default();
@@ -51,7 +51,8 @@ pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
                 bits.push(kind);
             }
             let bit = 1 << (bits.iter().position(|&other| other == kind).unwrap_or(0) % 64);
-            (depth, met) = (depth + usize::from(met & bit != 0), met | bit);
+            let counts = met & bit != 0 && analysis.rows_of(COMES_WITH_OUTER, kind).next().is_none();
+            (depth, met) = (depth + usize::from(counts), met | bit);
             if depth >= MAX_DEPTH {
                 return Err(too_deep(&analysis.place(scope)));
             }

@@ -11,6 +11,7 @@ mod goals;
 mod inputs;
 mod late;
 mod limits;
+mod lowered;
 mod near_misses;
 pub mod reference;
 mod rename;
@@ -29,6 +30,7 @@ pub use derivation::{Justification, Line};
 pub use diagnostics::{Diagnostic, Label, Phase, Severity};
 pub use explanation::{Explainer, Explanation};
 pub use goals::Goals;
+pub use lowered::lower;
 pub use near_misses::{NearMisses, Suggestion};
 pub use rename::{Edits, check_linkage};
 use rustc_hash::FxHashMap;
@@ -41,6 +43,7 @@ use crate::datalog::program::{ColumnType, Layer, Program, Relation, RelationId};
 use crate::datalog::{Database, Prover, RuleCost, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Handle, Id, Kind, Node, Row};
+pub use crate::rules::NOWHERE;
 use crate::rules::RuleSet;
 
 /// Which uses a relation that poses a question, `explained` or `resembles`, has rows for.
@@ -64,42 +67,20 @@ pub struct Analysis {
     nouns: OnceLock<Arc<FxHashMap<Kind, Kind>>>,
     explained: Posed,
     resembles: Posed,
+    has_checked_nesting: bool,
 }
-
-/// The value of a place at which the program has no node. It matches no row.
-pub const NOWHERE: Value = Value::MAX;
 
 impl Analysis {
     /// Fails with the reason if the program is past a limit.
     pub fn new(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Result<Self, String> {
-        let facts = Self::woven(&facts, &rules, goals).unwrap_or(facts);
         let mut analysis = Self::unrun(facts, rules, lints);
         analysis.find_places();
         analysis.derive(goals)?;
         Ok(analysis)
     }
 
-    /// The same facts with their syntax, if they lack it and these rules or goals read it.
-    fn woven(facts: &Facts, rules: &RuleSet, goals: &Goals) -> Option<Arc<Facts>> {
-        let weave = facts.weave?;
-        let is_syntax = |&id: &RelationId| rules.program[id].layer == Layer::Syntax;
-        let is_asked = matches!(goals, Goals::Relations(_)) && goals.relations(rules).iter().any(is_syntax);
-        (is_asked || rules.reads_syntax()).then(|| Arc::new(weave(facts)))
-    }
-
-    /// This analysis, with the ids that it has [`Self::under`] other rules, so that the two can be compared.
-    pub fn comparable_with(&self, other: &RuleSet, goals: &Goals) -> Result<Self, String> {
-        match Self::woven(&self.facts, other, goals) {
-            Some(facts) => Self::new(facts, self.rules.clone(), &self.lints, goals),
-            None => Ok(self.clone()),
-        }
-    }
-
     /// Analyses the same facts under other rules, keeping each table that the change cannot affect.
     pub fn under(&self, rules: Arc<RuleSet>, goals: &Goals) -> Result<Self, String> {
-        if let Some(facts) = Self::woven(&self.facts, &rules, goals) {
-            return Self::new(facts, rules, &self.lints, goals);
-        }
         let mut analysis = Self::unrun(self.facts.clone(), rules, &self.lints);
         let rules = &analysis.rules;
         let changed = rules.changes_from(&self.rules);
@@ -119,6 +100,7 @@ impl Analysis {
     /// What each rule costs, when the evaluator derives `goals` from the facts alone.
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
         let mut fresh = Self::unrun(self.facts.clone(), self.rules.clone(), &self.lints);
+        fresh.database = inputs::database(&fresh.facts, &fresh.rules, &self.lints);
         fresh.find_places();
         let questions = [
             self.rules.relation(EXPLAINED),
@@ -135,8 +117,10 @@ impl Analysis {
 
     fn unrun(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>) -> Self {
         let rules = rules.applied_to(&facts);
+        let mut database = inputs::database(&facts, &rules, lints);
+        lowered::adopt(&mut database, &facts, &rules);
         Self {
-            database: inputs::database(&facts, &rules, lints),
+            database,
             facts,
             rules,
             late: Arc::default(),
@@ -144,6 +128,7 @@ impl Analysis {
             nouns: OnceLock::new(),
             explained: Posed::NotAsked,
             resembles: Posed::NotAsked,
+            has_checked_nesting: false,
         }
     }
 
@@ -166,11 +151,12 @@ impl Analysis {
 
     fn run(&mut self, goals: &[RelationId]) -> Result<(), String> {
         // A lookup costs as much as its depth, so these are looked at before any rule walks them.
-        if let Some(encloses) = self.rules.relation(ENCLOSES).filter(|&id| !self.database.is_complete(id)) {
+        if let Some(encloses) = self.rules.relation(ENCLOSES).filter(|_| !self.has_checked_nesting) {
             // Every command needs the names as well, and a spare core can work on those meanwhile.
             let names = [self.rules.relation(USES), self.rules.relation(DECLARES)];
             self.complete(&Vec::from_iter([encloses].into_iter().chain(names.into_iter().flatten())))?;
             limits::check_nesting(self)?;
+            self.has_checked_nesting = true;
         }
         if let Some(extends) = self.rules.relation(EXTENDS) {
             self.complete(&[extends])?;

@@ -42,12 +42,12 @@ pub fn compare(
     style: Style,
 ) -> Result<(Program, Difference), String> {
     let rules = rulebook.rules_for(before.language);
-    let earlier = before.analysis.comparable_with(&rules, &Goals::answers())?;
+    let earlier = &before.analysis;
     let analysis = earlier.under(rules, &Goals::answers())?;
-    let found = Changes::between(&earlier, &analysis);
+    let found = Changes::between(earlier, &analysis);
     let lines = match format {
-        TextOrJson::Json => changes::json_lines(&earlier, &analysis, &found),
-        TextOrJson::Human => changes::human(&earlier, &analysis, &found, style),
+        TextOrJson::Json => changes::json_lines(earlier, &analysis, &found),
+        TextOrJson::Human => changes::human(earlier, &analysis, &found, style),
     };
     let lines = Change::of_each(&found).zip(lines).collect();
     Ok((Program { analysis, ..*before }, Difference { lines, may_repeat: before.has_imports() }))

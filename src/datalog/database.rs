@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::functions::Fuel;
 use super::program::{Layer, Premise, Program, RelationId, Rule, Term};
+use super::shape::Shape;
 use super::storage::Version;
 use super::table::Table;
 use super::{VISITS_PER_TUPLE, Value, Values, context, shape};
@@ -17,22 +18,47 @@ pub struct Database {
     pub values: Arc<Values>,
 }
 
+/// Whether a rule can be the first of its stratum to derive a row.
+enum Prospect {
+    Lacks(RelationId),
+    Ready,
+    None,
+}
+
 impl Database {
-    /// Starts from a table of facts for each relation, and a value for each of the program's constants.
-    pub fn new(program: &Program, mut tables: Vec<Arc<Table>>, constants: Arc<[Value]>, values: Arc<Values>) -> Self {
-        let mut stated = vec![Vec::new(); tables.len()];
+    /// Starts with only the rows that the rules state, given a value for each of the program's constants.
+    pub fn new(program: &Program, constants: Arc<[Value]>, values: Arc<Values>) -> Self {
+        let mut stated = vec![Vec::new(); program.relations.len()];
         for row in &program.rows {
             stated[row.relation.0].extend(row.terms.iter().filter_map(|term| match term {
                 Term::Constant(constant) => Some(constants[constant.0]),
                 _ => None,
             }));
         }
-        for (table, mut cells) in tables.iter_mut().zip(stated).filter(|(_, cells)| !cells.is_empty()) {
-            Arc::make_mut(table).add_facts(&mut cells);
+        let mut tables = Vec::new();
+        for (relation, mut cells) in program.relations.iter().zip(stated) {
+            let mut table = Table::of_facts(relation.columns.len(), Vec::new());
+            if !cells.is_empty() {
+                table.add_facts(&mut cells);
+            }
+            tables.push(Arc::new(table));
         }
         let relations = program.relations.iter();
         let complete = relations.map(|relation| relation.rules.is_empty() && relation.layer != Layer::Syntax).collect();
         Self { tables, constants, complete, values }
+    }
+
+    /// The same rows for another program, in which each constant must have the same value.
+    pub fn over(&self, values: Arc<Values>) -> Self {
+        Self { values, ..self.clone() }
+    }
+
+    /// Adds facts, before anything is derived.
+    pub fn give(&mut self, relation: RelationId, facts: &Arc<Table>) {
+        let earlier = std::mem::replace(&mut self.tables[relation.0], facts.clone());
+        if earlier.len() > 0 {
+            Arc::make_mut(&mut self.tables[relation.0]).add_facts(&mut earlier.cells().to_vec());
+        }
     }
 
     pub fn constants(&self) -> &[Value] {
@@ -109,24 +135,28 @@ impl Database {
         goals: &[RelationId],
         mut run: impl FnMut(&mut Self, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        // Each entry is a relation, and how many rules of its stratum have all that they need.
-        let mut pending: Vec<(RelationId, usize)> = goals.iter().map(|&goal| (goal, 0)).collect();
-        while let Some((relation, mut ready)) = pending.pop() {
+        // Each entry is a relation, how many rules of its stratum have all that they need, and whether one of them may apply.
+        let mut pending: Vec<(RelationId, usize, bool)> = goals.iter().map(|&goal| (goal, 0, false)).collect();
+        'relations: while let Some((relation, ready, mut has_work)) = pending.pop() {
             if self.complete[relation.0] {
                 continue;
             }
             let index = program[relation].stratum;
             let stratum = &program.strata[index];
-            let mut lacking = None;
-            while lacking.is_none() && ready < stratum.rules.len() {
-                lacking = self.lacking_input(program, &program[stratum.rules[ready]]);
-                ready += usize::from(lacking.is_none());
+            for (position, &rule) in stratum.rules.iter().enumerate().skip(ready) {
+                match self.prospect(program, &program[rule]) {
+                    Prospect::Lacks(input) => {
+                        pending.extend([(relation, position, has_work), (input, 0, false)]);
+                        continue 'relations;
+                    }
+                    Prospect::Ready => has_work = true,
+                    Prospect::None => {}
+                }
             }
-            if let Some(input) = lacking {
-                pending.extend([(relation, ready), (input, 0)]);
-                continue;
+            // A stratum with no rules may be waiting for its facts.
+            if has_work || stratum.rules.is_empty() {
+                run(self, index)?;
             }
-            run(self, index)?;
             for relation in &stratum.relations {
                 self.complete[relation.0] = true;
             }
@@ -136,27 +166,33 @@ impl Database {
 
     /// The first relation that a rule reads and that must still be derived, unless the rule cannot apply.
     pub(super) fn lacking_input(&self, program: &Program, rule: &Rule) -> Option<RelationId> {
+        if let Prospect::Lacks(input) = self.prospect(program, rule) { Some(input) } else { None }
+    }
+
+    fn prospect(&self, program: &Program, rule: &Rule) -> Prospect {
         let stratum = program[rule.head.relation].stratum;
-        let mut lacking = None;
+        let (mut lacking, mut awaits_others) = (None, false);
         for premise in &rule.body {
             let Some(atom) = premise.atom() else { continue };
+            let table = &self[atom.relation];
             if program[atom.relation].stratum == stratum {
-                continue;
-            }
-            if !self.complete[atom.relation.0] {
+                awaits_others |= table.len() == 0;
+            } else if !self.complete[atom.relation.0] {
                 lacking = lacking.or(Some(atom.relation));
             } else if matches!(premise, Premise::Holds(_)) {
-                let table = &self[atom.relation];
                 let is_unmatched = match atom.terms[..] {
                     [Term::Constant(constant)] => !table.cells().contains(&self.constants[constant.0]),
+                    [_, Term::Constant(kind)] if matches!(table.shape, Shape::Nodes(_)) => {
+                        table.find(0b10, &[self.constants[kind.0]]).next().is_none()
+                    }
                     _ => table.len() == 0,
                 };
                 if is_unmatched {
-                    return None;
+                    return Prospect::None;
                 }
             }
         }
-        lacking
+        lacking.map_or(if awaits_others { Prospect::None } else { Prospect::Ready }, Prospect::Lacks)
     }
 
     /// Moves `cells` into a relation, and returns how many rows were new.

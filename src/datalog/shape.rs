@@ -17,7 +17,7 @@ const MANY_CHILDREN: usize = 32;
 pub enum Shape {
     #[default]
     Plain,
-    /// Row `n` is node `n` and its kind.
+    /// Row `n` is node `n` and a value, such as its kind.
     Nodes(ByLabel),
     /// Parent, field and child, in preorder.
     TopDown,

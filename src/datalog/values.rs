@@ -69,6 +69,19 @@ impl Values {
         Some(*ids.entry((at, label)).or_insert_with(make))
     }
 
+    /// The given texts and those that rules have made, with the same values, as a layer that more can be added to.
+    pub fn all_texts(&self) -> Texts {
+        let mut all = Texts::over(self.given.clone());
+        for (_, text) in &self.texts {
+            all.intern(text);
+        }
+        all
+    }
+
+    pub fn has_made_nodes(&self) -> bool {
+        !self.nodes.is_empty()
+    }
+
     pub fn made_node(&self, node: Value) -> Option<MadeNode> {
         self.nodes.get(node.checked_sub(self.first_node)? as usize).copied()
     }

@@ -11,16 +11,11 @@ pub const LEXER: &str = "lexer";
 pub const PARSER: &str = "parser";
 
 impl Recorder {
-    /// Gives each syntax error a node: after those of a forest, or else in its place among those that a walk recorded,
-    /// whose ids then change.
+    /// Gives each syntax error a node, after those of the forest.
     pub(super) fn record_faults(&mut self) {
-        let mut faults = std::mem::take(&mut self.faults);
+        let faults = std::mem::take(&mut self.faults);
         if faults.iter().all(|(errors, damage)| errors.is_empty() && damage.spans().is_empty()) {
             return;
-        }
-        for (errors, _) in &mut faults {
-            errors.sort_by_key(|error| error.span.start);
-            errors.reverse();
         }
         if let Some(forest) = &self.forest {
             for (positions, file) in forest.trees.runs() {
@@ -28,31 +23,12 @@ impl Recorder {
                 self.cells[SYNTAX_DAMAGED.slot].extend(positions.filter(is_damaged).map(|position| position as Value));
             }
         }
-        let (mut numbers, mut damaged, mut placed) = (Vec::new(), Vec::new(), Vec::new());
-        for site in std::mem::take(&mut self.sites) {
-            if let Some((errors, damage)) = faults.get_mut(site.file as usize) {
-                while let Some(error) = errors.pop_if(|error| error.span.start < site.span.start) {
-                    placed.push((self.plain_node(site.file, error.span, Kind::SYNTAX_ERROR), site.file, error));
-                }
-                if damage.covers(site.span.start) {
-                    damaged.push(Node(self.node_count()));
-                }
-            }
-            numbers.push(self.node_count());
-            self.sites.push(site);
-        }
-        for (file, (errors, _)) in faults.into_iter().enumerate() {
-            for error in errors.into_iter().rev() {
+        let mut placed = Vec::new();
+        for (file, (mut errors, _)) in faults.into_iter().enumerate() {
+            errors.sort_by_key(|error| error.span.start);
+            for error in errors {
                 placed.push((self.plain_node(file as u32, error.span, Kind::SYNTAX_ERROR), file as u32, error));
             }
-        }
-        if self.forest.is_none() {
-            for (cells, (_, columns)) in self.cells.iter_mut().zip(RELATIONS) {
-                super::renumber(cells, columns, &numbers);
-            }
-        }
-        for node in damaged {
-            self.add(DAMAGED, (node,));
         }
         for (node, file, error) in placed {
             self.describe_syntax_error(
@@ -78,7 +54,7 @@ impl Recorder {
     }
 
     fn plain_node(&mut self, file: u32, span: Span, kind: Kind) -> Node {
-        self.sites.push(Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind, name: None });
+        self.sites.push(Site { node_type: ColumnType::Node, file, span, extent: span, kind, name: None });
         self.last_node()
     }
 }

@@ -7,21 +7,24 @@ use super::relations::*;
 use super::{Kind, Name, ProgramFile, Site};
 use crate::datalog::program::ColumnType;
 use crate::datalog::{Shape, Table, Texts, Value};
-use crate::syntax::{Entry, Habits, Symbol, WholeGrammar, WholeTree};
+use crate::syntax::{Entry, Grammar, Habits, Tree};
 
 /// How a name is spelled that the text leaves out, and a repair put in.
 const MADE_UP_NAME: &str = "?";
 
+/// A smaller program is done in less time than it takes to share out.
+pub const MIN_SHARED_NODES: usize = 50_000;
+
 /// A file's tree, and where the trees of other files hang from it.
 pub struct Part<'a> {
-    pub tree: &'a WholeTree,
+    pub tree: &'a Tree,
     /// In order: a position in this tree, and the part whose root is the last child of the node there.
     pub grafts: Vec<(usize, usize)>,
 }
 
 /// Trees, before their names are given values.
 pub struct Trees {
-    pub(super) entries: Vec<Entry<Symbol, Symbol>>,
+    pub(super) entries: Vec<Entry>,
     /// The first position of each run of nodes from one file, and that file.
     runs: Vec<(u32, u32)>,
     /// For each file.
@@ -29,7 +32,7 @@ pub struct Trees {
 }
 
 impl Trees {
-    pub fn one(entries: Vec<Entry<Symbol, Symbol>>) -> Self {
+    pub fn one(entries: Vec<Entry>) -> Self {
         Self { entries, runs: vec![(0, 0)], roots: vec![0] }
     }
 
@@ -85,13 +88,11 @@ const VIEWS: [usize; 8] = [
 ];
 
 pub struct Forest {
-    pub grammar: Arc<WholeGrammar>,
+    pub grammar: Arc<Grammar>,
     pub(super) trees: Trees,
-    /// The value of each of the grammar's kinds, and of its fields.
+    /// The value of each of the grammar's kinds that the trees have, and of its fields.
     kinds: Vec<Value>,
     fields: Vec<Value>,
-    /// The id at each position, where a walk has numbered some nodes before there was a forest. Otherwise it is the position.
-    ids: Option<Vec<Value>>,
     leaves: Arc<Table>,
     views: [OnceLock<Arc<Table>>; VIEWS.len()],
 }
@@ -104,22 +105,28 @@ impl std::fmt::Debug for Forest {
 
 impl Forest {
     pub(super) fn new(
-        grammar: Arc<WholeGrammar>,
+        grammar: Arc<Grammar>,
         mut trees: Trees,
-        ids: Option<Vec<Value>>,
         files: &[ProgramFile],
         texts: &mut Texts,
+        has_spare_core: bool,
     ) -> Self {
         for (&root, file) in trees.roots.iter().zip(files) {
             trees.entries[root as usize].span = file.source.whole();
         }
-        let [kinds, fields] = [&grammar.kind_names, &grammar.field_names]
-            .map(|names| names.iter().map(|name| texts.intern(name)).collect::<Vec<_>>());
+        // A small file has few of the grammar's kinds and fields, and the others need no value.
+        let [mut kinds, mut fields] = [&grammar.kind_names, &grammar.field_names].map(|names| vec![Value::MAX; names.len()]);
+        for entry in &trees.entries {
+            let (kind, field) = (&mut kinds[usize::from(entry.kind.0)], &mut fields[usize::from(entry.field.0)]);
+            if *kind == Value::MAX || *field == Value::MAX {
+                (*kind, *field) = (texts.intern(grammar.kind_name(entry.kind)), texts.intern(grammar.field_name(entry.field)));
+            }
+        }
         let leaves = Arc::new(Table::of_facts(2, Vec::new()));
-        let mut forest = Self { grammar, trees, kinds, fields, ids, leaves, views: Default::default() };
+        let mut forest = Self { grammar, trees, kinds, fields, leaves, views: Default::default() };
         forest.leaves = Arc::new(std::thread::scope(|threads| {
-            // The core that parsed half of the file is idle now, and no rule can start without these two.
-            if files.iter().any(|file| file.was_split) {
+            // No rule can start without these two.
+            if has_spare_core && forest.len() >= MIN_SHARED_NODES {
                 let views = || [SYNTAX_CHILD.slot, SYNTAX_NODE.slot].map(|slot| forest.view(slot, files).is_some());
                 let _ = std::thread::Builder::new().spawn_scoped(threads, views);
             }
@@ -145,7 +152,7 @@ impl Forest {
                 let written = source.get(span.range()).filter(|text| !text.is_empty()).unwrap_or(MADE_UP_NAME);
                 let is_its_name = self.grammar.is_token(kind) && written == self.grammar.kind_name(kind);
                 cells.extend([
-                    self.id(position),
+                    position as Value,
                     if is_its_name { self.kind(position).0 } else { texts.intern(written) },
                 ]);
             }
@@ -163,13 +170,8 @@ impl Forest {
         self.trees.entries.iter().any(|entry| is_foreign[usize::from(entry.kind.0)])
     }
 
-    pub fn entries(&self) -> &[Entry<Symbol, Symbol>] {
+    pub fn entries(&self) -> &[Entry] {
         &self.trees.entries
-    }
-
-    #[inline]
-    pub fn id(&self, position: usize) -> Value {
-        self.ids.as_ref().map_or(position as Value, |ids| ids[position])
     }
 
     /// The position of each file's root.
@@ -193,12 +195,12 @@ impl Forest {
     /// A node as the grammar alone describes it.
     pub fn site(&self, position: usize) -> Site {
         let (span, file) = (self.trees.entries[position].span, self.file_at(position) as u32);
-        let name = self.leaves.find(1, &[self.id(position)]).next().map(|row| Name(self.leaves.row(row)[1]));
-        Site { node_type: ColumnType::Node, depth: 0, file, span, extent: span, kind: self.kind(position), name }
+        let name = self.leaves.find(1, &[position as Value]).next().map(|row| Name(self.leaves.row(row)[1]));
+        Site { node_type: ColumnType::Node, file, span, extent: span, kind: self.kind(position), name }
     }
 
     /// The positions of a node's children.
-    fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
         let (entries, mut next) = (&self.trees.entries, parent + 1);
         let end = parent + entries[parent].size as usize;
         std::iter::from_fn(move || {
@@ -216,18 +218,18 @@ impl Forest {
         let view = &self.views[VIEWS.iter().position(|&other| other == slot)?];
         Some(view.get_or_init(|| {
             Arc::new(match slot {
-                _ if slot == SYNTAX_NODE.slot => self.nodes(),
+                _ if slot == SYNTAX_NODE.slot => self.each_node(|_, entry| self.kinds[usize::from(entry.kind.0)]),
+                _ if slot == SYNTAX_LAST.slot => self.each_node(|node, entry| node + entry.size - 1),
                 _ if slot == SYNTAX_CHILD.slot => self.edges(),
                 _ => Table::of_facts(RELATIONS[slot].1.len(), self.details(slot, files)),
             })
         }))
     }
 
-    fn nodes(&self) -> Table {
-        let rows: Vec<[Value; 2]> =
-            (0..self.len()).map(|position| [self.id(position), self.kind(position).0]).collect();
-        let shape = if self.ids.is_none() { Shape::Nodes(Default::default()) } else { Shape::Plain };
-        Table::of_facts(2, rows.into_flattened()).shaped(shape)
+    fn each_node(&self, value: impl Fn(Value, &Entry) -> Value) -> Table {
+        let numbered = self.trees.entries.iter().enumerate();
+        let rows: Vec<[Value; 2]> = numbered.map(|(node, entry)| [node as Value, value(node as Value, entry)]).collect();
+        Table::of_facts(2, rows.into_flattened()).shaped(Shape::Nodes(Default::default()))
     }
 
     fn edges(&self) -> Table {
@@ -236,7 +238,7 @@ impl Forest {
         // The id of each node that is around this one, and where it ends.
         let mut open: Vec<(Value, u32)> = Vec::new();
         for (position, entry) in (0..).zip(entries) {
-            let (id, end) = (self.id(position as usize), position + entry.size);
+            let (id, end) = (position, position + entry.size);
             while open.pop_if(|&mut (_, outer_end)| outer_end <= position).is_some() {}
             if let Some(&(parent, outer_end)) = open.last() {
                 cells.push([parent, self.fields[usize::from(entry.field.0)], id]);
@@ -246,7 +248,7 @@ impl Forest {
                 open.push((id, end));
             }
         }
-        let is_one_tree = self.ids.is_none() && entries[0].size as usize == entries.len();
+        let is_one_tree = entries[0].size as usize == entries.len();
         Table::of_facts(3, cells.into_flattened()).shaped(if is_one_tree {
             Shape::tree(next_sibling)
         } else {
@@ -257,18 +259,16 @@ impl Forest {
     fn details(&self, slot: usize, files: &[ProgramFile]) -> Vec<Value> {
         let (entries, mut cells) = (&self.trees.entries, Vec::new());
         for (position, entry) in entries.iter().enumerate() {
-            let id = self.id(position);
+            let id = position as Value;
             let parts = || self.children(position).filter(|&child| !self.grammar.is_extra(entries[child].field));
             let place = |offset: u32| files[self.file_at(position)].source.place(offset);
             if slot == SYNTAX_TOKEN.slot && self.grammar.is_token(entry.kind) {
                 cells.push(id);
             } else if slot == SYNTAX_POSITION.slot {
                 let named = parts().filter(|&child| !self.grammar.is_token(entries[child].kind));
-                cells.extend(named.zip(1..).flat_map(|(child, number)| [self.id(child), number]));
+                cells.extend(named.zip(1..).flat_map(|(child, number)| [child as Value, number]));
             } else if slot == SYNTAX_NEXT.slot {
-                cells.extend(parts().zip(parts().skip(1)).flat_map(|(one, next)| [self.id(one), self.id(next)]));
-            } else if slot == SYNTAX_LAST.slot {
-                cells.extend([id, self.id(position + entry.size as usize - 1)]);
+                cells.extend(parts().zip(parts().skip(1)).flat_map(|(one, next)| [one as Value, next as Value]));
             } else if slot == SYNTAX_EXTENT.slot {
                 let start = place(0).byte;
                 cells.extend([id, start + entry.span.start, start + entry.span.end]);

@@ -6,17 +6,16 @@ mod forest;
 mod ids;
 mod recorder;
 mod redraw;
-mod weave;
 
 use std::sync::Arc;
 
 pub use faults::{LEXER, PARSER};
-pub use forest::{Forest, Part, Trees};
+pub use forest::{Forest, MIN_SHARED_NODES, Part, Trees};
 pub use ids::*;
-pub use recorder::{Recorder, too_deep};
+pub use recorder::{Recorder, literal_texts, too_deep};
 
 use crate::datalog::program::ColumnType;
-use crate::datalog::{Table, Value, Values};
+use crate::datalog::{Database, Table, Value, Values};
 use crate::source::{Place, SourceFile, Span};
 
 /// A handle for each relation in `rules/`, and a constant on [`Kind`] for each word that they quote.
@@ -34,8 +33,6 @@ pub const MAX_DEPTH: usize = 1000;
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub node_type: ColumnType,
-    /// For a scope, how deeply it is nested.
-    pub depth: u16,
     /// A position in [`Facts::files`], or [`Site::ELSEWHERE`].
     pub file: u32,
     /// Its name or operator, which is where it is said to be.
@@ -54,8 +51,6 @@ impl Site {
 #[derive(Clone, Debug)]
 pub struct ProgramFile {
     pub source: Arc<SourceFile>,
-    /// Whether it was parsed in two halves, side by side.
-    pub was_split: bool,
 }
 
 /// Where the nodes of a program that was read from a dump were in it.
@@ -83,10 +78,10 @@ pub struct Facts {
     /// Facts of relations that are not built in.
     pub custom: Vec<(String, Arc<Table>)>,
     pub dumped: Option<Dumped>,
+    /// What the language's own rules have already derived from the syntax, for its service.
+    pub lowered: Option<Database>,
     /// Whether a second core is free to help with this program.
     pub has_spare_core: bool,
-    /// For facts that a walk recorded, how to get the same with their syntax.
-    pub weave: Option<fn(&Facts) -> Facts>,
 }
 
 impl Facts {
@@ -113,13 +108,7 @@ impl Facts {
 
     /// The nodes that the front end gave a part to play, as opposed to those of the syntax alone.
     pub fn recorded_nodes(&self) -> impl Iterator<Item = Node> {
-        let is_syntax = |node: Value| {
-            self.first_site == 0
-                && self.forest.is_some()
-                && self.sites[node as usize].node_type == ColumnType::Node
-                && self.table(relations::SYNTAX_NODE.slot).is_some_and(|table| table.find(1, &[node]).next().is_some())
-        };
-        (self.first_site..self.node_count()).filter(move |&node| !is_syntax(node)).map(Node)
+        (self.first_site..self.node_count()).map(Node)
     }
 
     pub fn place_of(&self, site: &Site) -> Place {
@@ -132,14 +121,5 @@ impl Facts {
     /// The rows that the front end gave a relation, whatever rules are in force.
     pub fn rows<Columns: Row>(&self, handle: Handle<Columns>) -> impl Iterator<Item = Columns> {
         self.table(handle.slot).into_iter().flat_map(|table| table.rows().map(Columns::read))
-    }
-}
-
-/// Gives each node in some rows its new id.
-fn renumber(cells: &mut [Value], columns: &[ColumnType], numbers: &[Value]) {
-    for (cell, column) in cells.iter_mut().zip(columns.iter().cycle()) {
-        if column.is_node() {
-            *cell = numbers[*cell as usize];
-        }
     }
 }

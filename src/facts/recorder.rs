@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use super::relations::*;
 use super::*;
 use crate::datalog::program::Relation;
-use crate::datalog::{Texts, Value};
-use crate::syntax::{Damage, SyntaxError, Tree, WholeGrammar};
+use crate::datalog::{Database, Texts, Value};
+use crate::syntax::{Damage, SyntaxError, Grammar, Tree};
 
 /// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
 const MAX_UNCHECKED_DEPTH: usize = 4 * MAX_DEPTH;
@@ -16,8 +16,6 @@ pub struct Recorder {
     files: Vec<ProgramFile>,
     /// For each file.
     pub(super) faults: Vec<(Vec<SyntaxError>, Damage)>,
-    /// The file that new nodes are in.
-    pub file: u32,
     texts: Texts,
     pub(super) forest: Option<Forest>,
     pub(super) sites: Vec<Site>,
@@ -25,37 +23,41 @@ pub struct Recorder {
     pub(super) cells: Vec<Vec<Value>>,
     /// By name and number of columns.
     custom: BTreeMap<(String, usize), Vec<Value>>,
-    too_deep: Option<Scope>,
+    lowered: Option<Database>,
+}
+
+/// The strings of the built-in rules, which have the same values in every program.
+pub fn literal_texts() -> Arc<Texts> {
+    static BUILT_IN: LazyLock<Arc<Texts>> = LazyLock::new(|| {
+        let mut texts = Texts::default();
+        for literal in LITERALS {
+            texts.intern(literal);
+        }
+        Arc::new(texts)
+    });
+    BUILT_IN.clone()
 }
 
 impl Default for Recorder {
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Arc<Texts>> = LazyLock::new(|| {
-            let mut texts = Texts::default();
-            for literal in LITERALS {
-                texts.intern(literal);
-            }
-            Arc::new(texts)
-        });
         let cells = vec![Vec::new(); RELATIONS.len()];
         Self {
             files: Vec::new(),
             faults: Vec::new(),
-            file: 0,
-            texts: Texts::over(BUILT_IN.clone()),
+            texts: Texts::over(literal_texts()),
             forest: None,
             sites: Vec::new(),
             elsewhere: Vec::new(),
             cells,
             custom: BTreeMap::new(),
-            too_deep: None,
+            lowered: None,
         }
     }
 }
 
 impl Recorder {
-    /// Adds a file, and makes it the current one.
-    pub fn enter_file<Syntax, Field>(&mut self, source: &Arc<SourceFile>, tree: &Tree<Syntax, Field>) {
+    /// Adds a file. The first is the root.
+    pub fn enter_file(&mut self, source: &Arc<SourceFile>, tree: &Tree) {
         for span in tree.damage.spans() {
             let words = source.slice(*span).split(|c: char| !c.is_alphanumeric() && !"_$#-".contains(c));
             // A hyphen is part of a name in some languages and an operator in others.
@@ -64,14 +66,13 @@ impl Recorder {
                 self.add(GARBLED, (name,));
             }
         }
-        self.file = self.files.len() as u32;
-        self.files.push(ProgramFile { source: source.clone(), was_split: tree.was_split });
+        self.files.push(ProgramFile { source: source.clone() });
         self.faults.push((tree.errors.clone(), tree.damage.clone()));
     }
 
     /// Takes the trees of the files that have been entered. Their nodes are the first, so no other may be recorded yet.
-    pub fn plant(&mut self, grammar: &Arc<WholeGrammar>, trees: Trees) {
-        let forest = Forest::new(grammar.clone(), trees, None, &self.files, &mut self.texts);
+    pub fn plant(&mut self, grammar: &Arc<Grammar>, trees: Trees, has_spare_core: bool) {
+        let forest = Forest::new(grammar.clone(), trees, &self.files, &mut self.texts, has_spare_core);
         for (file, &root) in forest.roots().iter().enumerate() {
             let path = Name(self.texts.intern(&self.files[file].source.name));
             self.add(SYNTAX_FILE, (Node(root), path, Number(self.faults[file].0.len() as Value)));
@@ -79,12 +80,24 @@ impl Recorder {
         self.forest = Some(forest);
     }
 
-    fn first_site(&self) -> Value {
-        self.forest.as_ref().map_or(0, |forest| forest.len() as Value)
+    /// Where the comments of the planted trees are.
+    pub fn comments(&self) -> Vec<Span> {
+        let Some(forest) = &self.forest else { return Vec::new() };
+        forest.entries().iter().filter(|entry| forest.grammar.is_extra(entry.field)).map(|entry| entry.span).collect()
     }
 
-    pub fn syntax_error(&mut self, error: SyntaxError) {
-        self.faults[self.file as usize].0.push(error);
+    /// How the leaves of the planted trees are written, each text once.
+    pub fn leaf_texts(&self) -> Vec<Name> {
+        let mut is_met = vec![false; self.texts.end() as usize];
+        let leaves = self.forest.as_ref().and_then(|forest| forest.view(SYNTAX_TEXT.slot, &self.files));
+        for &[_, text] in leaves.map_or(&[][..], |leaves| leaves.cells().as_chunks().0) {
+            is_met[text as usize] = true;
+        }
+        (0..self.texts.end()).filter(|&text| is_met[text as usize]).map(Name).collect()
+    }
+
+    fn first_site(&self) -> Value {
+        self.forest.as_ref().map_or(0, |forest| forest.len() as Value)
     }
 
     #[inline]
@@ -123,13 +136,8 @@ impl Recorder {
     }
 
     pub fn site(&mut self, node: impl Into<Node>) -> &mut Site {
-        &mut self.sites[node.into().0 as usize]
-    }
-
-    #[inline]
-    fn node(&mut self, node_type: ColumnType, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Value {
-        self.sites.push(Site { node_type, depth: 0, file: self.file, span, extent, kind, name });
-        self.sites.len() as Value - 1
+        let position = node.into().0 - self.first_site();
+        &mut self.sites[position as usize]
     }
 
     /// A node that has a place, but whose text is not at hand.
@@ -143,94 +151,39 @@ impl Recorder {
     ) -> Node {
         let span = Span::new(self.elsewhere.len()..self.elsewhere.len() + usize::from(length));
         self.elsewhere.push(place);
-        let node = Node(self.node(node_type, kind, name, span, span));
-        self.site(node).file = Site::ELSEWHERE;
-        node
+        self.sites.push(Site { node_type, file: Site::ELSEWHERE, span, extent: span, kind, name });
+        self.last_node()
     }
 
     /// The place of a node that [`Self::node_elsewhere`] made.
     pub fn place_elsewhere(&self, node: impl Into<Node>) -> &Place {
-        &self.elsewhere[self.sites[node.into().0 as usize].span.start as usize]
+        &self.elsewhere[self.sites[(node.into().0 - self.first_site()) as usize].span.start as usize]
     }
 
-    /// A scope that does not count towards the limit on nesting, as it cannot be directly inside its like.
-    /// `span` is the name of what owns it, or else its first token.
-    pub fn fixed_scope(
-        &mut self,
-        outer: Option<Scope>,
-        kind: Kind,
-        name: Option<Name>,
-        span: Span,
-        extent: Span,
-    ) -> Scope {
-        let scope = Scope(self.node(ColumnType::Scope, kind, name, span, extent));
-        self.add(SCOPE_KIND, (scope, kind));
-        if let Some(outer) = outer {
-            self.add(ENCLOSES, (outer, scope));
-            self.site(scope).depth = self.site(outer).depth;
-        }
-        scope
-    }
-
-    pub fn scope(&mut self, outer: Scope, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Scope {
-        let scope = self.fixed_scope(Some(outer), kind, name, span, extent);
-        let site = self.site(scope);
-        site.depth = site.depth.saturating_add(1);
-        if usize::from(site.depth) > MAX_DEPTH {
-            self.too_deep.get_or_insert(scope);
-        }
-        scope
-    }
-
-    /// A scope with no name, which is said to be at its first character.
-    pub fn block(&mut self, outer: Scope, kind: Kind, extent: Span) -> Scope {
-        self.scope(outer, kind, None, Span::at(extent.start), extent)
-    }
-
-    pub fn declare(&mut self, scope: Scope, kind: Kind, name: Name, span: Span) -> Decl {
-        let decl = Decl(self.node(ColumnType::Decl, kind, Some(name), span, span));
-        self.add(DECLARES, (scope, name, decl));
-        self.add(DECL_KIND, (decl, kind));
-        decl
-    }
-
-    /// A declaration that the language makes, and no text does.
-    pub fn imply(&mut self, scope: Scope, kind: Kind, name: Name) -> Decl {
-        let span = Span::at(self.site(scope).span.start);
-        let decl = Decl(self.node(ColumnType::Decl, kind, Some(name), span, span));
-        self.add(IMPLICIT, (scope, name, decl));
-        self.add(DECL_KIND, (decl, kind));
-        decl
-    }
-
-    /// `extent` is the whole expression that the name stands for.
-    pub fn use_name(&mut self, scope: Scope, kind: Kind, name: Name, span: Span, extent: Span) -> Use {
-        let id = Use(self.node(ColumnType::Use, kind, Some(name), span, extent));
-        self.add(USES, (scope, name, id));
-        self.add(USE_KIND, (id, kind));
-        id
-    }
-
-    pub fn expression(&mut self, kind: Kind, name: Option<Name>, span: Span, extent: Span) -> Expr {
-        Expr(self.node(ColumnType::Expr, kind, name, span, extent))
-    }
-
-    /// A point in the text, for rules to compare positions with.
-    pub fn point(&mut self, offset: u32) -> Node {
-        Node(self.node(ColumnType::Node, Kind::POINT, None, Span::at(offset), Span::at(offset)))
-    }
-
-    /// Fails with the reason if the program is past a limit.
-    pub fn finish(mut self) -> Result<Facts, String> {
-        if self.too_deep.is_none() {
-            self.record_faults();
-        }
-        // Lowering records a row about a node once, with the node. It may record any other row often.
+    pub fn finish(mut self) -> Facts {
+        self.record_faults();
+        // A service records a row about a node once, with the node. It may record any other row often.
         self.freeze(|columns| !columns.iter().any(|column| column.is_node()))
     }
 
-    /// As [`Self::finish`], for facts that no lowering vouches for.
-    pub fn finish_unchecked(mut self) -> Result<Facts, String> {
+    /// Takes back the facts that [`Self::finish`] gave, to add to them.
+    pub fn resume(facts: Facts) -> Self {
+        let cells = |table: &Option<Arc<Table>>| table.as_ref().map_or(Vec::new(), |table| table.cells().to_vec());
+        Self {
+            files: facts.files,
+            texts: facts.values.all_texts(),
+            // The ids of nodes that rules have made will be those of others.
+            lowered: facts.lowered.filter(|_| !facts.values.has_made_nodes()),
+            forest: facts.forest,
+            sites: facts.sites,
+            elsewhere: facts.elsewhere,
+            cells: facts.tables.iter().map(cells).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// As [`Self::finish`], for facts that no service vouches for.
+    pub fn finish_unchecked(self) -> Result<Facts, String> {
         self.check_types()?;
         let mut outer_of = vec![None; self.sites.len()];
         for (outer, inner) in self.rows(ENCLOSES) {
@@ -241,9 +194,11 @@ impl Recorder {
         let depth = |scope: Scope| {
             std::iter::successors(Some(scope), |inner| outer_of[inner.0 as usize]).take(MAX_UNCHECKED_DEPTH + 1).count()
         };
-        self.too_deep =
-            self.rows(ENCLOSES).into_iter().map(|(_, inner)| inner).find(|&scope| depth(scope) > MAX_UNCHECKED_DEPTH);
-        self.freeze(|_| true).map_err(|reason| reason + ", or enclose one another")
+        let deepest = self.rows(ENCLOSES).into_iter().find(|&(_, inner)| depth(inner) > MAX_UNCHECKED_DEPTH);
+        match deepest {
+            Some((_, scope)) => Err(too_deep(self.place_elsewhere(scope)) + ", or enclose one another"),
+            None => Ok(self.freeze(|_| true)),
+        }
     }
 
     /// Every view takes a column at its word about what sort of node it holds.
@@ -264,7 +219,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn freeze(self, may_repeat: impl Fn(&[ColumnType]) -> bool) -> Result<Facts, String> {
+    fn freeze(self, may_repeat: impl Fn(&[ColumnType]) -> bool) -> Facts {
         let distinct = |arity: usize, mut cells: Vec<Value>| {
             let mut table = Table::of_facts(arity, Vec::new());
             table.add_facts(&mut cells);
@@ -280,7 +235,7 @@ impl Recorder {
             })
         };
         let (first_site, node_count) = (self.first_site(), self.node_count());
-        let facts = Facts {
+        Facts {
             files: self.files,
             values: Arc::new(Values::new(Arc::new(self.texts), node_count)),
             forest: self.forest,
@@ -294,12 +249,8 @@ impl Recorder {
                 .map(|((name, arity), cells)| (name, Arc::new(distinct(arity, cells))))
                 .collect(),
             dumped: None,
+            lowered: self.lowered,
             has_spare_core: false,
-            weave: None,
-        };
-        match self.too_deep {
-            Some(scope) => Err(too_deep(&facts.place_of(&facts.given_site(scope)))),
-            None => Ok(facts),
         }
     }
 }

@@ -51,7 +51,7 @@ impl Facts {
             };
         self.widen_scopes(&mut sites, source.whole());
         Facts {
-            files: vec![ProgramFile { source, was_split: false }],
+            files: vec![ProgramFile { source }],
             values: self.values.clone(),
             forest: None,
             first_site: 0,
@@ -60,8 +60,8 @@ impl Facts {
             tables: self.tables.clone(),
             custom: self.custom.clone(),
             dumped: None,
+            lowered: None,
             has_spare_core: self.has_spare_core,
-            weave: None,
         }
     }
 

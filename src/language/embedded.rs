@@ -104,12 +104,9 @@ pub(super) fn languages() -> Vec<Language> {
     let mut languages = Vec::new();
     for (folder, _, manifest) in manifests() {
         let service = services::of(&manifest).expect("the tests read every built-in manifest");
-        let (parser, highlights) = service.grammar().unwrap_or_else(|| {
-            let grammar = normalise(&folder.join(manifest.grammar.as_ref().map_or("", |path| path.as_ref())));
-            let (_, parser) =
-                PARSERS.iter().find(|(path, _)| Path::new(path) == grammar).expect("the build compiled it");
-            ((*parser).into(), text_of(&grammar.join("queries/highlights.scm")).unwrap_or_default())
-        });
+        let grammar = normalise(&folder.join(manifest.grammar.as_ref().map_or("", |path| path.as_ref())));
+        let (_, parser) = PARSERS.iter().find(|(path, _)| Path::new(path) == grammar).expect("the build compiled it");
+        let (parser, highlights) = ((*parser).into(), text_of(&grammar.join("queries/highlights.scm")).unwrap_or_default());
         let (highlights, grammar) = (highlights.into(), OnceLock::new());
         languages.push(Language { manifest, home: Home::BuiltIn(folder), service, parser, highlights, grammar });
     }
@@ -133,7 +130,7 @@ pub fn written_out(name: &str) -> Option<Vec<(PathBuf, String)>> {
             let is_script_above = path.extension().is_some_and(|extension| extension == "js")
                 && !path.ends_with("grammar.js")
                 && path.parent().is_some_and(|parent| grammar.starts_with(parent));
-            is_script_above || path == grammar.join("grammar.js") || path.starts_with(grammar.join("queries"))
+            is_script_above || path.parent() == Some(&grammar) || path.starts_with(grammar.join("queries"))
         };
         let needed = FILES.iter().filter(|(path, _)| is_needed(Path::new(path)));
         files.extend(needed.map(|(path, text)| (PathBuf::from(path), text.to_string())));

@@ -92,17 +92,11 @@ fn load(folder: &Path, files: &dyn Files) -> Result<Language, LoadError> {
     })?;
     let manifest = read_manifest(&page)?;
     let service = services::of(&manifest).map_err(|error| page.mistake(error))?;
-    let (parser, mut highlights) = match (&manifest.grammar, service.grammar()) {
-        (None, Some((parser, highlights))) => (parser, highlights.to_string()),
-        (Some(grammar), None) => native::grammar(&page, folder, grammar, &manifest.name, files)?,
-        (None, None) => {
-            let error = page.error(0..0, "this manifest names no grammar", "expected the key `grammar`");
-            return Err(page.mistake(error.help("add `grammar = \"grammar.js\"`")));
-        }
-        (Some(grammar), Some(_)) => {
-            return Err(page.mistake(page.error(grammar.span(), "this service brings its own grammar", "delete this")));
-        }
+    let Some(grammar) = &manifest.grammar else {
+        let error = page.error(0..0, "this manifest names no grammar", "expected the key `grammar`");
+        return Err(page.mistake(error.help("add `grammar = \"grammar.js\"`")));
     };
+    let (parser, mut highlights) = native::grammar(&page, folder, grammar, &manifest.name, files)?;
     if let Some(query) = &manifest.highlights {
         let unreadable = |reason| page.mistake(page.error(query.span(), "cannot read the highlights query", reason));
         highlights = files.read(&folder.join(query.as_ref())).map_err(unreadable)?.text.clone();

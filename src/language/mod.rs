@@ -30,7 +30,7 @@ pub use workspace::{Settings, SourceType, Workspace};
 use crate::datalog::program::Vocabulary;
 use crate::facts::Facts;
 use crate::source::SourceFile;
-use crate::syntax::WholeGrammar;
+use crate::syntax::Grammar;
 
 pub struct Language {
     pub manifest: Manifest,
@@ -39,7 +39,7 @@ pub struct Language {
     pub parser: tree_sitter::Language,
     /// A tree-sitter query. It may be empty.
     pub highlights: Cow<'static, str>,
-    grammar: OnceLock<Arc<WholeGrammar>>,
+    grammar: OnceLock<Arc<Grammar>>,
 }
 
 enum Home {
@@ -71,8 +71,8 @@ impl Language {
         }
     }
 
-    pub fn grammar(&self) -> &Arc<WholeGrammar> {
-        self.grammar.get_or_init(|| Arc::new(WholeGrammar::new(self.parser.clone(), self.manifest.parser.clone())))
+    pub fn grammar(&self) -> &Arc<Grammar> {
+        self.grammar.get_or_init(|| Arc::new(Grammar::new(self.parser.clone(), self.manifest.parser.clone())))
     }
 
     pub fn vocabulary(&self) -> Vocabulary {

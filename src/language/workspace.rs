@@ -10,8 +10,10 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Language, services};
+use crate::datalog::Table;
+use crate::facts::Facts;
 use crate::source::{Files, SourceFile, normalise};
-use crate::syntax::WholeTree;
+use crate::syntax::Tree;
 
 /// How a file is run, in a language that has several ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +36,14 @@ pub struct Settings {
     pub has_spare_core: bool,
 }
 
+/// Derives some relations, which are given by their slots, from a file's syntax. The layers above this one know how.
+pub type Lower = fn(&'static Language, &mut Facts, &[usize]) -> Result<Vec<Arc<Table>>, String>;
+
 /// The files and settings of one run, with whatever its programs work out about files that they share.
 pub struct Workspace {
     pub files: Arc<dyn Files>,
     pub settings: Settings,
+    pub(super) lower: Lower,
     /// The inputs as they were named, by their normal paths.
     pub(super) expected: Mutex<FxHashMap<PathBuf, PathBuf>>,
     states: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
@@ -50,11 +56,11 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Workspace {
-    pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
+    pub fn new(files: Arc<dyn Files>, settings: Settings, lower: Lower) -> Result<Self, String> {
         for (_, service) in services::ALL {
             service.check_settings(&settings)?;
         }
-        Ok(Self { files, settings, states: Mutex::default(), expected: Mutex::default(), doubts: Mutex::default() })
+        Ok(Self { files, settings, lower, states: Mutex::default(), expected: Mutex::default(), doubts: Mutex::default() })
     }
 
     /// The same settings over other files. If only `edited` differs, what was learnt from the rest is kept.
@@ -62,6 +68,7 @@ impl Workspace {
         let next = Self {
             files,
             settings: self.settings.clone(),
+            lower: self.lower,
             states: Mutex::default(),
             expected: Mutex::default(),
             doubts: Mutex::default(),
@@ -89,7 +96,7 @@ impl Workspace {
     }
 
     pub(super) fn parse(&self, language: &Language, source: Arc<SourceFile>) -> Arc<Parsed> {
-        let tree = language.grammar().parse(&source, self.settings.has_spare_core);
+        let tree = language.grammar().parse(&source);
         Arc::new(Parsed { identity: self.files.identity(&source.path), tree, source })
     }
 
@@ -110,7 +117,7 @@ impl Workspace {
 pub(super) struct Parsed {
     pub source: Arc<SourceFile>,
     pub identity: PathBuf,
-    pub tree: WholeTree,
+    pub tree: Tree,
 }
 
 /// Computes each value once, even when several threads ask for it at the same time.

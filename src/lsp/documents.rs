@@ -60,7 +60,7 @@ impl Documents {
         for folder in &mut config.settings.include_folders {
             *folder = std::path::absolute(&folder).map_or(folder.clone(), |path| normalise(&path));
         }
-        let workspace = Workspace::new(Arc::new(overlay.clone()), config.settings.clone())?;
+        let workspace = Workspace::new(Arc::new(overlay.clone()), config.settings.clone(), crate::analysis::lower)?;
         Ok(Self {
             root: None,
             overlay,

@@ -46,7 +46,7 @@ impl Listing<'_> {
         let (mut rows, mut open): (Vec<Row>, Vec<(Node, usize)>) = (Vec::new(), Vec::new());
         for (position, entry) in forest.entries().iter().enumerate() {
             while open.pop_if(|(_, end)| *end <= position).is_some() {}
-            let (id, site) = (Node(forest.id(position)), forest.site(position));
+            let (id, site) = (Node(position as u32), forest.site(position));
             let (field, is_token) = (forest.grammar.field_name(entry.field), forest.grammar.is_token(entry.kind));
             if site.file == 0 && (self.shows_tokens || !is_token || !field.is_empty()) {
                 rows.push(Row { id, parent: open.last().map(|(id, _)| *id), depth: open.len(), field, is_token, site });

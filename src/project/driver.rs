@@ -10,7 +10,7 @@ use super::disk::Watched;
 use super::inputs::{Input, Reason, Unread};
 use super::profile::Profile;
 use super::{Config, Pipeline, Program, Rulebook, parallel, roots};
-use crate::analysis::Goals;
+use crate::analysis::{Goals, lower};
 use crate::facts::Facts;
 use crate::language::{Language, LoadError, Settings, Unknown, Workspace};
 use crate::source::Files;
@@ -46,7 +46,7 @@ impl Project {
     ) -> Result<Self, LoadError> {
         let watched = Arc::new(Watched::over(files));
         let settings = Settings { has_spare_core: inputs.len() < config.jobs, ..config.settings.clone() };
-        let workspace = Workspace::new(watched.clone(), settings)?;
+        let workspace = Workspace::new(watched.clone(), settings, lower)?;
         let may_be_met = |language: &&Language| match config.chosen {
             Some(chosen) => chosen.name() == language.name(),
             None => inputs.iter().any(|input| language.claims(&input.path)),

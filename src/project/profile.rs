@@ -5,14 +5,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Program;
-use crate::analysis::{Goals, counted};
+use crate::analysis::Goals;
 use crate::datalog::RuleCost;
 
 #[derive(Default)]
 struct Totals {
     reading: Duration,
     deriving: Duration,
-    split_files: usize,
     rules: BTreeMap<String, RuleCost>,
     /// For each language, which engine its strata are for.
     engines: BTreeMap<&'static str, String>,
@@ -44,7 +43,6 @@ impl Profile {
         });
         totals.reading += reading;
         totals.deriving += deriving;
-        totals.split_files += analysis.facts.files.iter().filter(|file| file.was_split).count();
         for (rule, cost) in rules.iter().zip(costs).filter(|(_, cost)| !cost.time.is_zero()) {
             let total = totals.rules.entry(rule.name.clone()).or_default();
             total.time += cost.time;
@@ -57,11 +55,7 @@ impl Profile {
         let totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let mut text = String::new();
-        let halves = match totals.split_files {
-            0 => String::new(),
-            count => format!(", with {} parsed in halves", counted(count, "file")),
-        };
-        text += &format!("{:10.3} ms  reading and parsing{halves}\n", milliseconds(totals.reading));
+        text += &format!("{:10.3} ms  reading and parsing\n", milliseconds(totals.reading));
         text += &format!("{:10.3} ms  rules\n", milliseconds(totals.deriving));
         for (language, engines) in &totals.engines {
             text += &format!("\nFor {language}, {engines}.\n");

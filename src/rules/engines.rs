@@ -1,20 +1,19 @@
 //! Which engine runs each stratum: ascent, if it was compiled with just those rules, and otherwise the evaluator.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::RuleSet;
 use super::compiled::{BY_SIGNATURE, Run, SETS};
 use crate::datalog::program::{Layer, Origin, Program, RelationId};
 use crate::datalog::{Database, RuleCost, Runaway, Table};
-use crate::facts::Facts;
-
-/// A smaller program is done in less time than it takes to share out.
-const MIN_SHARED_NODES: u32 = 50_000;
+use crate::facts::{Facts, MIN_SHARED_NODES};
 
 #[derive(Debug)]
 pub(super) struct Engines {
     /// For each stratum.
     compiled: Vec<Option<Run>>,
+    /// For each stratum, the relations whose tables its compiled form takes.
+    arguments: Vec<OnceLock<Vec<RelationId>>>,
     /// For each relation, whether it rests on a rule that is not built in. Only those are held to the budget.
     pub is_affected: Vec<bool>,
 }
@@ -24,12 +23,17 @@ impl Engines {
     pub fn built_in(name: &str) -> Option<(Program, Self)> {
         let set = SETS.iter().find(|set| set.name == name)?;
         let program: Program = postcard::from_bytes(set.program).expect("the build wrote this");
-        let engines = Self { compiled: set.strata.to_vec(), is_affected: vec![false; program.relations.len()] };
+        let engines = Self { compiled: set.strata.to_vec(), ..Self::blank(&program) };
         Some((program, engines))
     }
 
+    fn blank(program: &Program) -> Self {
+        let arguments = vec![OnceLock::new(); program.strata.len()];
+        Self { compiled: Vec::new(), arguments, is_affected: vec![false; program.relations.len()] }
+    }
+
     pub fn find(program: &Program) -> Self {
-        let mut engines = Self { compiled: Vec::new(), is_affected: vec![false; program.relations.len()] };
+        let mut engines = Self::blank(program);
         for stratum in &program.strata {
             let signature = program.signature(stratum);
             let found = BY_SIGNATURE.binary_search_by_key(&signature.as_str(), |(signature, _)| signature).ok();
@@ -50,7 +54,7 @@ impl RuleSet {
             return self.profile(database, facts, goals, &mut []);
         }
         if facts.has_spare_core
-            && facts.node_count() >= MIN_SHARED_NODES
+            && facts.node_count() as usize >= MIN_SHARED_NODES
             && let Some(left_out) = self.kept_to_one_thread()
         {
             let derive = |database: &mut Database, relation| self.derive_in_turn(database, facts, &[relation]).is_ok();
@@ -88,7 +92,7 @@ impl RuleSet {
             };
             // If it runs past the budget, the evaluator does so again, and can say in which rule.
             let budget = if engines.is_affected[first.0] { self.budget } else { u64::MAX };
-            database.lend(program, &program.relations_of(stratum), run, budget)
+            database.lend(program, engines.arguments[index].get_or_init(|| program.relations_of(stratum)), run, budget)
         })
     }
 

@@ -8,16 +8,18 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use engines::Engines;
 
-use crate::datalog::Evaluator;
+use crate::datalog::{Database, Evaluator, Value, Values};
 use crate::datalog::program::*;
-use crate::facts::Facts;
-use crate::facts::Handle;
+use crate::facts::{Facts, Handle, literal_texts};
 use crate::facts::relations::*;
 pub use crate::language::{BadRules, CORE};
 use crate::language::{Language, core_rules};
 
 /// How many tuples edited rules may derive for one program, unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 30_000_000;
+
+/// The value of a place at which the program has no node. It matches no row.
+pub const NOWHERE: Value = Value::MAX;
 
 /// How a user wants the built-in rules changed.
 #[derive(Clone, Debug)]
@@ -45,13 +47,14 @@ pub struct RuleSet {
     /// `None` for the core alone.
     pub language: Option<&'static Language>,
     uses_ascent: bool,
+    /// For rules that are compiled in, whose constants have the same values in every program.
+    blank: Option<OnceLock<Database>>,
     engines: OnceLock<Engines>,
     evaluator: Evaluator,
     /// For each relation, its position in `RELATIONS` if it is built in.
     slots: Vec<Option<usize>>,
     by_slot: Vec<Option<RelationId>>,
     lowers: bool,
-    reads_syntax: bool,
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
     reading_resemblances: OnceLock<Vec<bool>>,
@@ -92,6 +95,7 @@ impl RuleSet {
             program.learn(vocabulary.as_ref());
             return Ok(Self {
                 engines: engines.into(),
+                blank: Some(OnceLock::new()),
                 ..Self::of(program, language, edits.budget, edits.uses_ascent)
             });
         }
@@ -111,6 +115,28 @@ impl RuleSet {
         Ok(set)
     }
 
+    /// A database with only the rows that the rules state. A place that they name has no node yet, since which nodes
+    /// there are is for the rules to say.
+    pub fn blank_database(&self, values: &Arc<Values>) -> Database {
+        let make = |values: Arc<Values>| {
+            let constant = |constant: &Constant| match *constant {
+                Constant::Text(ref text) => values.intern(text),
+                Constant::Number(number) => number,
+                Constant::Place { .. } => NOWHERE,
+            };
+            Database::new(&self.program, self.program.constants.iter().map(constant).collect(), values)
+        };
+        match &self.blank {
+            Some(blank) => blank.get_or_init(|| make(Arc::new(Values::new(literal_texts(), 0)))).over(values.clone()),
+            None => make(values.clone()),
+        }
+    }
+
+    /// Whether these are a built-in language's rules, just as they were compiled.
+    pub fn is_as_built(&self) -> bool {
+        self.blank.is_some()
+    }
+
     fn engines(&self) -> &Engines {
         self.engines.get_or_init(|| Engines::find(&self.program))
     }
@@ -127,11 +153,6 @@ impl RuleSet {
     /// Whether rules say what part some nodes play, as opposed to the front end alone.
     pub fn lowers(&self) -> bool {
         self.lowers
-    }
-
-    /// Whether some rule could read the tree.
-    pub fn reads_syntax(&self) -> bool {
-        self.reads_syntax
     }
 
     fn warn_of_viewpoints(&mut self) {
@@ -195,23 +216,18 @@ impl RuleSet {
             .iter()
             .chain(&shown)
             .any(|&slot| by_slot[slot].is_some_and(|id: RelationId| !program[id].rules.is_empty()));
-        // The core's own rule about damage adds nothing until some other rule reads the tree.
-        let is_syntax = |atom: &Atom| {
-            program[atom.relation].layer == Layer::Syntax && slots[atom.relation.0] != Some(SYNTAX_DAMAGED.slot)
-        };
-        let reads_syntax = program.rules.iter().flat_map(|rule| &rule.body).filter_map(Premise::atom).any(is_syntax);
         let evaluator = Evaluator::new(&program, budget);
         Self {
             program,
             budget,
             language,
             uses_ascent,
+            blank: None,
             engines: OnceLock::new(),
             evaluator,
             slots,
             by_slot,
             lowers,
-            reads_syntax,
             explanatory: OnceLock::new(),
             reading_resemblances: OnceLock::new(),
             for_dumps: OnceLock::new(),
@@ -222,6 +238,10 @@ impl RuleSet {
 
     pub fn relation<Columns>(&self, handle: Handle<Columns>) -> Option<RelationId> {
         self.by_slot[handle.slot]
+    }
+
+    pub fn relation_in(&self, slot: usize) -> Option<RelationId> {
+        self.by_slot[slot]
     }
 
     pub fn slot(&self, relation: RelationId) -> Option<usize> {

@@ -19,12 +19,6 @@ impl Damage {
         Self(spans)
     }
 
-    /// What tree-sitter's recovery skipped or made up, and a margin round it.
-    pub fn around_scars(tree: &tree_sitter::Tree, margin: u32) -> Self {
-        let widen = |span: Span| Span { start: span.start.saturating_sub(margin), end: span.end + margin };
-        Self::new(regions(tree).into_iter().map(widen).collect())
-    }
-
     pub fn spans(&self) -> &[Span] {
         &self.0
     }

@@ -1,100 +1,93 @@
-//! A parser, with tables from its numeric kinds and fields to a language's own enums.
+//! A parser, with the names of its kinds of node and its fields.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 
-use tree_sitter::{Language, ParseOptions, ParseState, Parser};
+use tree_sitter::{Language, Parser};
 
-use super::Habits;
+use super::direct::Stop;
+use super::{Habits, Tree};
+use crate::source::SourceFile;
 
-/// The kinds of node, or the fields, that a language's lowering tells apart.
-pub trait Vocabulary: Copy + PartialEq + Send + Sync + 'static {
-    /// Whatever is not listed.
-    const OTHER: Self;
+/// A position in [`Grammar::kind_names`] or [`Grammar::field_names`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbol(pub u16);
 
-    /// An anonymous token's name is written in single quotes.
-    fn from_name(name: &str) -> Self;
+impl Symbol {
+    /// As a kind, text that could not be parsed. As a field, none. No node has tree-sitter's kind 0.
+    pub(super) const RESERVED: Self = Self(0);
 }
 
-macro_rules! vocabulary {
-    ($visibility:vis enum $name:ident { $($variant:ident = $pattern:pat,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $visibility enum $name { Other, $($variant,)* }
-
-        impl $crate::syntax::Vocabulary for $name {
-            const OTHER: Self = Self::Other;
-
-            fn from_name(name: &str) -> Self {
-                match name {
-                    $($pattern => Self::$variant,)*
-                    _ => Self::Other,
-                }
-            }
-        }
-    };
-}
-pub(crate) use vocabulary;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Treatment {
-    Skip,
-    /// Kept, but what is inside it is not visited.
-    Leaf,
-    Enter,
-}
-
-pub struct Grammar<Kind, Field> {
-    pub language: Language,
-    pub(super) kinds: Vec<(Kind, Treatment)>,
-    pub(super) fields: Vec<Field>,
+pub struct Grammar {
+    pub(super) language: Language,
     pub(super) habits: Habits,
+    /// A token that has the name of a kind of node is in single quotes.
+    pub kind_names: Vec<String>,
+    pub field_names: Vec<String>,
+    is_token: Vec<bool>,
     /// The field to give a comment, which has none of its own.
-    pub(super) extra: Option<Field>,
-    /// The field in which a name that a repair made up is kept.
-    pub(super) name_field: Option<Field>,
+    pub(super) extra: Symbol,
 }
 
-impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
-    /// Nodes of the kinds `leaves` are not entered. Of anonymous tokens, only those in `Kind` are kept.
-    pub fn new(language: impl Into<Language>, leaves: &[Kind]) -> Self {
-        let language = language.into();
-        let kind = |id: u16| {
-            let name = language.node_kind_for_id(id).unwrap_or_default();
-            if !language.node_kind_is_named(id) {
-                let kind = Kind::from_name(&["'", name, "'"].concat());
-                return (kind, if kind == Kind::OTHER { Treatment::Skip } else { Treatment::Leaf });
-            }
-            let kind = Kind::from_name(name);
-            let treatment = if leaves.contains(&kind) { Treatment::Leaf } else { Treatment::Enter };
-            (kind, if name.ends_with("comment") { Treatment::Skip } else { treatment })
+impl Grammar {
+    pub fn new(language: Language, habits: Habits) -> Self {
+        let ids = 0..language.node_kind_count() as u16;
+        let is_token: Vec<bool> = ids.clone().map(|id| id != 0 && !language.node_kind_is_named(id)).collect();
+        let name = |id: u16| if id == 0 { "ERROR" } else { language.node_kind_for_id(id).unwrap_or_default() };
+        let named: Vec<&str> = ids.clone().filter(|&id| !is_token[usize::from(id)]).map(name).collect();
+        let kind_name = |id: u16| match name(id) {
+            name if is_token[usize::from(id)] && named.contains(&name) => format!("'{name}'"),
+            name => name.to_string(),
         };
-        let field = |id: u16| Field::from_name(language.field_name_for_id(id).unwrap_or_default());
-        let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
-        let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, habits: Habits::default(), extra: None, name_field: None }
+        let kind_names = ids.clone().map(kind_name).collect();
+        let extra = language.field_count() as u16 + 1;
+        let field_name = |id: u16| if id == extra { "" } else { language.field_name_for_id(id).unwrap_or_default() };
+        let field_names = (0..=extra).map(|id| field_name(id).to_string()).collect();
+        Self { language, habits, kind_names, field_names, is_token, extra: Symbol(extra) }
     }
 
-    pub fn with(self, habits: Habits) -> Self {
-        Self { habits, ..self }
+    /// The kinds that a tree can show.
+    pub fn visible_kinds(&self) -> Vec<String> {
+        let is_visible = |&(id, _): &(usize, &String)| id == 0 || self.language.node_kind_is_visible(id as u16);
+        self.kind_names.iter().enumerate().filter(is_visible).map(|(_, name)| name.clone()).collect()
+    }
+
+    pub fn kind_name(&self, kind: Symbol) -> &str {
+        &self.kind_names[usize::from(kind.0)]
+    }
+
+    pub fn field_name(&self, field: Symbol) -> &str {
+        &self.field_names[usize::from(field.0)]
+    }
+
+    /// Whether the grammar gives such a node no name of its own, as with a keyword or an operator.
+    #[inline]
+    pub fn is_token(&self, kind: Symbol) -> bool {
+        self.is_token[usize::from(kind.0)]
+    }
+
+    /// Whether a node in this field may stand anywhere, as a comment may.
+    #[inline]
+    pub fn is_extra(&self, field: Symbol) -> bool {
+        self.extra == field
+    }
+
+    pub fn parse(&self, file: &SourceFile) -> Tree {
+        match self.parse_directly(&file.text) {
+            Ok(entries) => Tree::intact(entries),
+            Err(Stop::Refused) => self.recover(file),
+            Err(Stop::Unsupported) => {
+                let raw = self.parse_raw(&file.text);
+                if raw.root_node().has_error() { self.recover(file) } else { Tree::intact(self.flatten(&raw)) }
+            }
+        }
     }
 
     /// Tree-sitter's own tree.
-    pub fn parse_raw(&self, text: &str) -> tree_sitter::Tree {
-        self.parse_while(text, |_| true).expect("this parse is never cancelled")
-    }
-
-    pub(super) fn parse_while(
-        &self,
-        text: &str,
-        mut goes_on: impl FnMut(&ParseState) -> bool,
-    ) -> Option<tree_sitter::Tree> {
+    pub(super) fn parse_raw(&self, text: &str) -> tree_sitter::Tree {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-        let mut progress =
-            |state: &ParseState| if goes_on(state) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).expect("the grammar was generated for this version of tree-sitter");
-            let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
+            parser.parse(text, None).expect("this parse is never cancelled")
         })
     }
 }

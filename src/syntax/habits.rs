@@ -17,8 +17,6 @@ pub struct Habits {
     pub words: Vec<Word>,
     /// Tokens that people write in place of others.
     pub slips: Vec<Slip>,
-    /// What can start a line only as the start of a top-level item. A large file may be cut there.
-    pub item_starts: Vec<String>,
 }
 
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -91,7 +89,6 @@ impl Default for Habits {
             operators: Vec::new(),
             words: [("identifier", "a name"), ("integer", "a number"), ("string", "a string")].map(word).into(),
             slips: Vec::new(),
-            item_starts: Vec::new(),
         }
     }
 }

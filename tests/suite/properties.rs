@@ -130,24 +130,3 @@ fn files_as_people_save_them_give_the_same_results() {
         assert_eq!(results(change), clean, "with {name}");
     }
 }
-
-#[test]
-fn a_file_parsed_in_halves_gives_the_same_results() {
-    let functions = |count: usize| -> String {
-        (0..count).map(|index| format!("function f{index}(a) {{ return f{}(a, absent); }}\n", index / 2)).collect()
-    };
-    let classes: String = (0..6000).map(|index| format!("class C{index} {{ C{} next; }}\n", index + 1)).collect();
-    let folder = Folder::new();
-    for (file, text, is_split) in [
-        ("whole.js", functions(4000), true),
-        ("nested.js", format!("(() => {{\n{}}})();", functions(4000)), true),
-        ("quoted.js", format!("let a = `\n{}`; a;", functions(4000)), false),
-        ("uneven.js", format!("{}{{\n{}}}", functions(2000), functions(2000)), false),
-        ("late.js", "a;".repeat(200_000 / 2 / 8) + &" ".repeat(150_000) + "\n" + &functions(3), false),
-        ("classes.decaf", classes, true),
-    ] {
-        let in_halves = folder.write(file, text).run(&["bindings", "--profile", "--jobs", "2", file]);
-        assert_eq!(in_halves.stderr.contains("1 file parsed in halves"), is_split, "{file}");
-        assert_eq!(in_halves.stdout, folder.text(&["bindings", "--jobs", "1", file]), "{file}");
-    }
-}

@@ -5,10 +5,24 @@ import { readFileSync } from 'node:fs';
 import * as eslintScope from 'eslint-scope';
 import * as espree from 'espree';
 
+/** @param {string} text @param {string} sourceType @param {{ jsx?: boolean, tokens?: boolean }} [options] */
+export const parse = (text, sourceType, { jsx = true, tokens = false } = {}) =>
+  espree.parse(text, { ecmaVersion: 'latest', sourceType, range: true, tokens, ecmaFeatures: { jsx } });
+
+/** Why espree refuses a text, if it does. @type {(...parameters: Parameters<typeof parse>) => string | undefined} */
+export function refusal(text, sourceType, options) {
+  try {
+    parse(text, sourceType, options);
+    return undefined;
+  } catch (error) {
+    return error.message;
+  }
+}
+
 /** @param {string} file @param {string} sourceType @returns {{ text: string, scopes: any[] }} */
 export function analyse(file, sourceType) {
   const text = readFileSync(file, 'utf8');
-  const tree = espree.parse(text, { ecmaVersion: 'latest', sourceType, range: true, ecmaFeatures: { jsx: true } });
+  const tree = parse(text, sourceType);
   const { scopes } = eslintScope.analyze(tree, {
     ecmaVersion: espree.latestEcmaVersion,
     sourceType,

@@ -39,8 +39,8 @@ export function fetchPackage(specifier) {
 /** The JavaScript files at or under a path. @param {string} start @returns {string[]} */
 export function filesUnder(start) {
   if (statSync(start).isFile()) return [start];
-  const names = readdirSync(start, { recursive: true }).filter((name) => /\.[cm]?js$/.test(name));
-  return names.sort().map((name) => path.join(start, name));
+  const names = readdirSync(start, { recursive: true }).filter((name) => /\.([cm]?js|jsx)$/.test(name));
+  return names.sort().map((name) => path.join(start, name)).filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
 }
 
 /** @returns {{ name: string, path: string, sourceType: string }[]} */

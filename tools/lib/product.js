@@ -54,6 +54,19 @@ export function groupBy(items, key) {
   return groups;
 }
 
+/** The errors that keep each file from running at all. @param {{ file: string, sourceType: string }[]} cases @returns {Map<string, any[]>} */
+export function earlyErrors(cases) {
+  const found = [];
+  for (const [sourceType, group] of groupBy(cases, (each) => each.sourceType)) {
+    // A command line holds only so many names.
+    for (let start = 0; start < group.length; start += 4000) {
+      const files = group.slice(start, start + 4000).map((each) => each.file);
+      found.push(...errors(['--lang', 'javascript', '--source-type', sourceType, ...files]).filter((error) => !LATE_CODES.includes(error.code)));
+    }
+  }
+  return groupBy(found, (error) => error.file);
+}
+
 /** The rows of a suite's `MANIFEST.tsv`. @param {string} folder @returns {Record<string, string>[]} */
 export function manifest(folder) {
   const lines = readFileSync(path.join(folder, 'MANIFEST.tsv'), 'utf8').trim().split(/\r?\n/);

@@ -90,7 +90,10 @@ impl Edits {
             self.add(&file.source, site.span, text, name_offset);
         }
         if let Some(service) = service {
-            for (span, text) in service.keep_interface(facts, &Vec::from_iter(declarations.iter().copied()), new) {
+            let is_declared = |&decl: &Decl| analysis.rows_of(DECL_KIND, decl).next().is_some();
+            let exported = Vec::from_iter(analysis.rows(EXPORT).map(|(node, _)| Decl(node.0)).filter(is_declared));
+            let renamed = Vec::from_iter(declarations.iter().copied());
+            for (span, text) in service.keep_interface(facts, &exported, &renamed, new) {
                 self.add(&facts.files[0].source, span, text, 0);
             }
         }

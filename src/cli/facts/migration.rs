@@ -11,7 +11,17 @@ use crate::output::dump::tables::MESSAGES;
 use crate::source::Place;
 
 /// The facts that format 2 added.
-const SINCE_2: [&str; 7] = [
+const SINCE_2: [&str; 17] = [
+    RUNS_AT_ONCE.name,
+    CALLED_OPTIONALLY.name,
+    ILL_FORMED.name,
+    SLOPPY_FORM.name,
+    KEYWORD_AS_NAME.name,
+    FEEDS.name,
+    DEFINED_AS.name,
+    NAMED_BESIDE.name,
+    REQUIRED.name,
+    PLAIN_PARAMETER.name,
     MODULE_KEEPS.name,
     HABIT.name,
     HABIT_PART.name,

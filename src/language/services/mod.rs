@@ -27,11 +27,7 @@ pub trait Service: Send + Sync {
         root: &Arc<SourceFile>,
         workspace: &Workspace,
     ) -> Result<Facts, String> {
-        let tree = language.grammar().parse(root, workspace.settings.has_spare_core);
-        let mut facts = Recorder::default();
-        facts.enter_file(root, &tree);
-        facts.plant(language.grammar(), Trees::one(tree.entries));
-        facts.finish()
+        Ok(record_file(language, root, workspace).finish())
     }
 
     /// Whether a program takes in the files that it imports.
@@ -58,11 +54,6 @@ pub trait Service: Send + Sync {
         Ok(None)
     }
 
-    /// A parser and its highlights query, in place of the manifest's.
-    fn grammar(&self) -> Option<(tree_sitter::Language, &'static str)> {
-        None
-    }
-
     /// Says what is wrong with a manifest's use of this service.
     fn check(&self, _: &Language) -> Result<(), RuleError> {
         Ok(())
@@ -80,10 +71,17 @@ pub trait Service: Send + Sync {
         (new.to_string(), 0)
     }
 
-    /// Further edits to the root file, so that other programs need no change when these are renamed.
-    fn keep_interface(&self, _: &Facts, _renamed: &[Decl], _new: &str) -> Vec<(Span, String)> {
+    /// Further edits to the root file, so that other programs need no change when some of what it exports is renamed.
+    fn keep_interface(&self, _: &Facts, _exported: &[Decl], _renamed: &[Decl], _new: &str) -> Vec<(Span, String)> {
         Vec::new()
     }
+}
+
+fn record_file(language: &'static Language, file: &Arc<SourceFile>, workspace: &Workspace) -> Recorder {
+    let (tree, mut facts) = (language.grammar().parse(file), Recorder::default());
+    facts.enter_file(file, &tree);
+    facts.plant(language.grammar(), Trees::one(tree.entries), workspace.settings.has_spare_core);
+    facts
 }
 
 /// The facts of a program of several files, and for each file the id of the node at each position. `grafts` has, for
@@ -101,7 +99,7 @@ fn record_files(
         parts.push(Part { tree: &parsed.tree, grafts });
     }
     let (trees, ids) = Trees::join(&parts, tops);
-    facts.plant(language.grammar(), trees);
+    facts.plant(language.grammar(), trees, false);
     (facts, ids)
 }
 

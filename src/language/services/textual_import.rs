@@ -106,7 +106,7 @@ impl Service for TextualImport {
                 }
             }
         }
-        facts.finish()
+        Ok(facts.finish())
     }
 
     fn spans_files(&self) -> bool {

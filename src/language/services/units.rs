@@ -137,7 +137,7 @@ impl Service for Units {
                 }
             }
         }
-        facts.finish()
+        Ok(facts.finish())
     }
 
     fn spans_files(&self) -> bool {

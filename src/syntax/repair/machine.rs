@@ -2,16 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Lexer, Memory, Token};
-use super::tables::{Action, END, START, State, Symbol, Tables};
+use crate::syntax::lexer::{Lexer, MAX_EMPTY_TOKENS, Memory, Token};
+use crate::syntax::tables::{Action, END, START, State, Symbol, Tables};
 use crate::source::Span;
 use crate::syntax::Habits;
 
 /// How many readings of an ambiguous text are followed at once.
 const MAX_HEADS: usize = 32;
-
-/// How many empty tokens may come in a row. A scanner could go on making them for ever.
-const MAX_EMPTY_TOKENS: usize = 10_000;
 
 /// A position among the frames. Equal stacks have one position.
 type Stack = u32;
@@ -233,7 +230,7 @@ impl<'a> Machine<'a> {
                         let after = self.push(head, state, symbol);
                         shifted.heads.push(self.end_comment(after).unwrap_or(after));
                     }
-                    Action::Reduce(whole, parts) => {
+                    Action::Reduce(whole, parts, _) => {
                         let below = self.pop(head, parts);
                         let after = self.push(below, self.lexer.tables.entry(self.state(below), whole), whole);
                         if waiting.len() + shifted.heads.len() < MAX_HEADS && !waiting.contains(&after) {
@@ -251,7 +248,7 @@ impl<'a> Machine<'a> {
         let (tables, state) = (&self.lexer.tables, self.state(head));
         match tables.lexer(state) {
             None => match tables.actions(state, END).next()? {
-                Action::Reduce(_, parts) => Some(self.pop(head, parts)),
+                Action::Reduce(_, parts, _) => Some(self.pop(head, parts)),
                 _ => None,
             },
             Some(_) => None,

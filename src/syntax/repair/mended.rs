@@ -3,8 +3,7 @@
 use super::{Edit, Mender};
 use crate::source::{SourceFile, Span};
 use crate::syntax::damage::scars;
-use crate::syntax::grammar::{Grammar, Vocabulary};
-use crate::syntax::{Damage, Entry, SyntaxError, Tree};
+use crate::syntax::{Damage, Entry, Grammar, Symbol, SyntaxError, Tree};
 
 /// What is taken out becomes spaces, so only what is put in moves the text after it.
 #[derive(Default)]
@@ -40,13 +39,14 @@ impl Mended {
     }
 }
 
-impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
-    pub(in crate::syntax) fn recover(&self, file: &SourceFile) -> Tree<Kind, Field> {
+impl Grammar {
+    pub(in crate::syntax) fn recover(&self, file: &SourceFile) -> Tree {
         let repairs = Mender::new(&self.language, file, &self.habits).repairs();
         let mended = Mended::new(&file.text, repairs.iter().flat_map(|repair| &repair.edits));
-        let raw = self.parse_raw(&mended.text);
-        let mut tree = Tree::intact(self.flatten(&raw));
-        tree.damage = Damage::new(scars(&raw, &mended.text));
+        let mut tree = self.parse_directly(&mended.text).map(Tree::intact).unwrap_or_else(|_| {
+            let raw = self.parse_raw(&mended.text);
+            Tree { damage: Damage::new(scars(&raw, &mended.text)), ..Tree::intact(self.flatten(&raw)) }
+        });
         tree.map_offsets(|offset| mended.original(offset));
         self.drop_made_up_tokens(&mut tree.entries);
         let scars = tree.damage.spans();
@@ -69,19 +69,20 @@ impl<Kind: Vocabulary, Field: Vocabulary> Grammar<Kind, Field> {
     }
 
     /// A made-up name is kept, as a node that could not be parsed, so that what it heads is still a scope.
-    fn drop_made_up_tokens(&self, entries: &mut Vec<Entry<Kind, Field>>) {
-        let mut kept: Vec<Entry<Kind, Field>> = Vec::with_capacity(entries.len());
+    fn drop_made_up_tokens(&self, entries: &mut Vec<Entry>) {
+        let name_field = self.language.field_id_for_name("name").map(|id| Symbol(id.into()));
+        let mut kept: Vec<Entry> = Vec::with_capacity(entries.len());
         // The nodes that are around this one: where each is among those kept, and where it ends among all.
         let mut open: Vec<(usize, usize)> = Vec::new();
         let mut position = 0;
         while let Some(&(mut entry)) = entries.get(position) {
             let end = position + entry.size as usize;
             let is_made_up = position > 0 && entry.span.range().is_empty();
-            let is_kept = !is_made_up || entries[position..end].iter().any(|part| Some(part.field) == self.name_field);
-            let is_name = is_made_up && Some(entry.field) == self.name_field;
+            let is_kept = !is_made_up || entries[position..end].iter().any(|part| Some(part.field) == name_field);
+            let is_name = is_made_up && Some(entry.field) == name_field;
             position = if is_kept && !is_name { position + 1 } else { end };
             if is_name {
-                entry.kind = Kind::OTHER;
+                entry.kind = Symbol::RESERVED;
             }
             if is_kept {
                 open.push((kept.len(), end));

@@ -6,22 +6,19 @@
 //! [`wording`] describes the winner. Tree-sitter then builds the tree of the mended text.
 
 mod candidates;
-mod cursor;
 mod indentation;
-mod lexer;
 mod machine;
 mod mended;
 mod race;
-mod tables;
 mod wording;
 
 use std::rc::Rc;
 
 use candidates::{Candidate, Change, cost, is_word};
 use indentation::{Doubt, Indentation, Visit, line_start_between};
-use lexer::Token;
+use super::lexer::Token;
 use machine::{Machine, Parse, Step};
-use tables::Tables;
+use super::tables::Tables;
 
 use super::{Habits, SyntaxError};
 use crate::source::{SourceFile, Span};

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, Change, cost, is_quote, is_word};
 use super::indentation::line_start_between;
-use super::lexer::Token;
+use crate::syntax::lexer::Token;
 use super::machine::{Parse, Step};
 use super::{Mender, TERMINATOR};
 

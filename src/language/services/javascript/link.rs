@@ -8,45 +8,18 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lower::lower;
-use super::modules::{Exported, Linkage, Request};
-use super::paths::{self, Target};
+use super::paths::Target;
+use super::setting;
+use super::summary::{self, Entry, Export, Imports, Request, Summary};
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
 use crate::facts::{Facts, Kind, Name, Node, Recorder};
-use crate::language::Workspace;
 use crate::language::workspace::{Memo, lock};
+use crate::language::{Language, Workspace};
 use crate::source::{Place, SourceFile, normalise};
 
-/// How much source may wait, already lowered, for its turn to be checked. Any more is lowered again.
-const MAX_WAITING_BYTES: usize = 32 << 20;
-
-/// A declaration or a re-export in another module.
-struct Entry {
-    place: Place,
-    kind: Kind,
-    /// A position in `Summary::targets`, and the name asked of it.
-    import: Option<(usize, Box<str>)>,
-}
-
-struct Export {
-    name: Box<str>,
-    /// For `export { local as name }`.
-    local: Option<Box<str>>,
-    entries: Box<[Entry]>,
-}
-
-#[derive(Default)]
-struct Summary {
-    /// Whether the module exports nothing but what is listed.
-    is_known: bool,
-    targets: Box<[Target]>,
-    /// Sorted by name.
-    exports: Box<[Export]>,
-    stars: Box<[usize]>,
-    /// The first declaration of each name at the top level, sorted by name, to point at if it is imported in vain.
-    declared: Box<[(Box<str>, Kind, Place)]>,
-}
+/// How much source may wait, already parsed, for its turn to be checked. Any more is parsed again.
+const MAX_WAITING_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 struct Modules {
@@ -56,86 +29,54 @@ struct Modules {
 
 #[derive(Default)]
 struct Waiting {
-    lowered: FxHashMap<Arc<Path>, (Recorder, Linkage)>,
+    parsed: FxHashMap<Arc<Path>, (Facts, Imports)>,
     bytes: usize,
 }
 
-pub fn lower_and_link(file: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
+pub fn read_and_link(language: &'static Language, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
     let modules = workspace.state::<Modules>();
     let path: Arc<Path> = normalise(&file.path).into();
     let mut own = None;
-    let summary =
-        modules.summaries.get(path.clone(), || summarise(file, own.insert(lower(file, workspace)), workspace));
+    // Another input may import this one, and it should not be parsed again for that.
+    if lock(&workspace.expected).len() > 1 {
+        modules.summaries.get(path.clone(), || match own.insert(read(language, file, workspace)) {
+            Ok((facts, imports)) => summary::summarise(language, facts, imports, workspace).unwrap_or_default().into(),
+            Err(_) => Arc::default(),
+        });
+    }
     let waited = || {
         let mut waiting = lock(&modules.waiting);
-        waiting.lowered.remove(&path).inspect(|_| waiting.bytes = waiting.bytes.saturating_sub(file.text.len()))
+        let parsed = waiting.parsed.remove(&path)?;
+        waiting.bytes = waiting.bytes.saturating_sub(file.text.len());
+        Some(Ok(parsed))
     };
-    let (facts, linkage) = own.or_else(waited).unwrap_or_else(|| lower(file, workspace));
+    let (facts, imports) = own.or_else(waited).unwrap_or_else(|| read(language, file, workspace))?;
+    if imports.absent.is_empty() && imports.requests.is_empty() {
+        return Ok(facts);
+    }
     let mut linker = Linker {
-        facts,
+        language,
+        facts: Recorder::resume(facts),
         workspace,
         modules: &modules,
         nodes: FxHashMap::default(),
+        entries: FxHashMap::default(),
         opaque: None,
         pending: Vec::new(),
         asked: FxHashSet::default(),
     };
-    linker.link(&linkage, &summary);
-    linker.facts.finish()
+    linker.link(&imports);
+    Ok(linker.facts.finish())
+}
+
+fn read(language: &'static Language, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<(Facts, Imports), String> {
+    let mut facts = setting::read(language, file, workspace);
+    let imports = summary::imports(language, &mut facts, workspace)?;
+    Ok((facts, imports))
 }
 
 pub fn keep_summaries(from: &Workspace, to: &Workspace, except: &Path) {
     to.state::<Modules>().summaries.take_from(&from.state::<Modules>().summaries, &except.into());
-}
-
-fn summarise(file: &SourceFile, (facts, linkage): &mut (Recorder, Linkage), workspace: &Workspace) -> Arc<Summary> {
-    let requests: FxHashMap<Node, Request> = linkage.requests.iter().copied().collect();
-    let mut by_name: FxHashMap<Name, Vec<Node>> = FxHashMap::default();
-    if linkage.exports.iter().any(|(_, exported)| matches!(exported, Exported::Local(_))) {
-        linkage
-            .top_level
-            .iter()
-            .for_each(|&decl| by_name.entry(facts.site(decl).name.unwrap_or(Name(0))).or_default().push(decl.into()));
-    }
-    let text = |facts: &Recorder, name: Name| Box::<str>::from(facts.texts().text(name.0));
-    let mut export = |&(name, exported): &(Name, Exported)| {
-        let (local, nodes) = match &exported {
-            Exported::Node(node) => (None, std::slice::from_ref(node)),
-            Exported::Local(local) => (Some(text(facts, *local)), by_name.get(local).map_or(&[][..], Vec::as_slice)),
-        };
-        let entry = |node: &Node| {
-            let site = *facts.site(*node);
-            let import = requests.get(node).and_then(|request| Some((request.specifier, text(facts, request.name?))));
-            Entry { place: file.place(site.span.start), kind: site.kind, import }
-        };
-        let entries = nodes.iter().map(entry).collect();
-        Export { name: text(facts, name), local, entries }
-    };
-    let mut exports: Box<[Export]> = linkage.exports.iter().map(&mut export).collect();
-    exports.sort_by(|a, b| a.name.cmp(&b.name));
-    let target = |&specifier: &Node| {
-        let name = facts.site(specifier).name.unwrap_or(Name(0));
-        paths::follow(&file.path, facts.texts().text(name.0), workspace)
-    };
-    let targets = linkage.specifiers.iter().map(target).collect();
-    let mut declared = Vec::new();
-    for &decl in linkage.top_level.iter().filter(|_| linkage.is_module) {
-        let site = *facts.site(decl);
-        if let Some(name) = site.name
-            && site.kind != Kind::IMPORT
-        {
-            declared.push((text(facts, name), site.kind, file.place(site.span.start)));
-        }
-    }
-    declared.sort_by(|a, b| a.0.cmp(&b.0));
-    declared.dedup_by(|later, first| later.0 == first.0);
-    Arc::new(Summary {
-        is_known: linkage.is_module && linkage.is_intact,
-        declared: declared.into(),
-        targets,
-        exports,
-        stars: linkage.stars[..].into(),
-    })
 }
 
 /// Another module, as this file's facts know it.
@@ -146,76 +87,69 @@ struct Module {
 }
 
 struct Linker<'a> {
+    language: &'static Language,
     facts: Recorder,
     workspace: &'a Workspace,
     modules: &'a Modules,
     nodes: FxHashMap<Arc<Path>, Module>,
+    /// By module and byte. A declaration that is exported under two names must be one node, or it would seem ambiguous.
+    entries: FxHashMap<(Node, u32), Node>,
     opaque: Option<Module>,
     pending: Vec<(Module, Name)>,
     asked: FxHashSet<(Node, Option<Name>)>,
 }
 
 impl Linker<'_> {
-    fn link(&mut self, linkage: &Linkage, own: &Summary) {
-        for (&specifier, _) in
-            linkage.specifiers.iter().zip(&own.targets).filter(|(_, target)| **target == Target::Absent)
-        {
+    fn link(&mut self, imports: &Imports) {
+        for &specifier in &imports.absent {
             self.facts.add(ABSENT_MODULE, (specifier,));
         }
-        self.prepare(linkage.requests.iter().map(|(_, request)| &own.targets[request.specifier]));
-        for &(node, Request { specifier, name }) in &linkage.requests {
-            self.request(node, &own.targets[specifier], name);
+        self.prepare(imports.requests.iter().map(|(_, request)| &request.target));
+        for (node, request) in &imports.requests {
+            self.request(*node, request);
         }
-        // A declaration that is exported under two names must be one node, or it would seem ambiguous.
-        let mut entries: FxHashMap<(Node, u32), Node> = FxHashMap::default();
         let mut locals = FxHashSet::default();
         while let Some((Module { node: module, summary }, name)) = self.pending.pop() {
             let text = self.facts.texts().text(name.0);
-            let Some(export) = summary
-                .exports
-                .get(summary.exports.partition_point(|export| *export.name < *text))
-                .filter(|export| *export.name == *text)
-            else {
-                if let Ok(position) = summary.declared.binary_search_by(|(other, ..)| (**other).cmp(text)) {
-                    let (_, kind, place) = &summary.declared[position];
-                    let node = self.facts.node_elsewhere(ColumnType::Node, *kind, Some(name), place.clone(), 1);
-                    self.facts.add(MODULE_KEEPS, (module, name, node));
+            match summary.exports.get(text) {
+                Some(Export::Entry(entry)) => {
+                    let node = self.entry(module, name, entry);
+                    self.facts.add(MODULE_EXPORTS, (module, name, node));
                 }
-                self.follow_stars(module, &summary, name);
-                continue;
-            };
-            let local = export.local.as_deref().map(|local| self.facts.name(local));
-            local.into_iter().for_each(|local| self.facts.add(MODULE_EXPORTS_LOCAL, (module, name, local)));
-            for entry in export
-                .entries
-                .iter()
-                .filter(|entry| local.is_none_or(|local| locals.insert((module, local, entry.place.byte))))
-            {
-                let node = *entries.entry((module, entry.place.byte)).or_insert_with(|| {
-                    let node = self.facts.node_elsewhere(
-                        ColumnType::Node,
-                        entry.kind,
-                        local.or(Some(name)),
-                        entry.place.clone(),
-                        1,
-                    );
-                    if let Some((target, imported)) = &entry.import {
-                        let imported = self.facts.name(imported);
-                        self.request(node, &summary.targets[*target], Some(imported));
+                Some(Export::Local(text)) => {
+                    let local = self.facts.name(text);
+                    self.facts.add(MODULE_EXPORTS_LOCAL, (module, name, local));
+                    for entry in summary.declared.get(text).filter(|_| locals.insert((module, local))).into_iter().flatten() {
+                        let node = self.entry(module, local, entry);
+                        self.facts.add(MODULE_DECLARES, (module, local, node));
                     }
-                    node
-                });
-                match local {
-                    Some(local) => self.facts.add(MODULE_DECLARES, (module, local, node)),
-                    None => self.facts.add(MODULE_EXPORTS, (module, name, node)),
+                }
+                None => {
+                    if let Some(entry) = summary.declared.get(text).map(|all| &all[0]).filter(|entry| entry.kind != Kind::IMPORT) {
+                        let node = self.entry(module, name, entry);
+                        self.facts.add(MODULE_KEEPS, (module, name, node));
+                    }
+                    self.follow_stars(module, &summary, name);
                 }
             }
         }
     }
 
+    fn entry(&mut self, module: Node, name: Name, entry: &Entry) -> Node {
+        if let Some(&known) = self.entries.get(&(module, entry.place.byte)) {
+            return known;
+        }
+        let node = self.facts.node_elsewhere(ColumnType::Node, entry.kind, Some(name), entry.place.clone(), 1);
+        self.entries.insert((module, entry.place.byte), node);
+        if let Some(request) = &entry.import {
+            self.request(node, request);
+        }
+        node
+    }
+
     fn follow_stars(&mut self, module: Node, summary: &Summary, name: Name) {
         let is_first = self.asked.insert((module, None));
-        let targets = summary.stars.iter().map(|&star| &summary.targets[star]);
+        let targets = summary.stars.iter();
         self.prepare(targets.clone().filter(|_| is_first));
         let mut listed = FxHashSet::default();
         for target in targets {
@@ -227,9 +161,10 @@ impl Linker<'_> {
         }
     }
 
-    fn request(&mut self, node: Node, target: &Target, name: Option<Name>) {
+    fn request(&mut self, node: Node, Request { target, name }: &Request) {
         let module = self.module(target);
         let Some(name) = name else { return self.facts.add(IMPORTS_ALL, (node, module.node)) };
+        let name = self.facts.name(name);
         self.facts.add(IMPORTS, (node, name, module.node));
         self.ask(module, name);
     }
@@ -292,16 +227,18 @@ impl Linker<'_> {
         else {
             return Arc::default();
         };
-        let mut lowered = lower(&file, self.workspace);
-        if !lowered.1.is_intact {
+        let Ok((mut facts, imports)) = read(self.language, &file, self.workspace).inspect_err(|reason| doubt(reason)) else {
+            return Arc::default();
+        };
+        if facts.rows(SYNTAX_ERROR).next().is_some() {
             doubt("it has a syntax error");
         }
-        let summary = summarise(&file, &mut lowered, self.workspace);
+        let summary = summary::summarise(self.language, &mut facts, &imports, self.workspace).unwrap_or_default();
         let mut waiting = lock(&self.modules.waiting);
         if as_named.is_some() && waiting.bytes + file.text.len() <= MAX_WAITING_BYTES {
             waiting.bytes += file.text.len();
-            waiting.lowered.insert(path.clone(), lowered);
+            waiting.parsed.insert(path.clone(), (facts, imports));
         }
-        summary
+        summary.into()
     }
 }

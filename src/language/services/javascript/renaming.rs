@@ -1,9 +1,8 @@
 //! The edits that a rename takes in JavaScript, beyond putting one name for another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::relations::EXPORT;
-use crate::facts::{Decl, Facts, Kind, Site};
+use crate::facts::{Decl, Facts, Kind};
 use crate::source::Span;
 
 pub fn respell(also_names: Kind, old: &str, new: &str) -> (String, usize) {
@@ -15,20 +14,22 @@ pub fn respell(also_names: Kind, old: &str, new: &str) -> (String, usize) {
 }
 
 /// Turns `export const a = 1;` into `const b = 1; export { b as a };`, so that no importer need change.
-pub fn keep_exports(facts: &Facts, renamed: &[Decl], new: &str) -> Vec<(Span, String)> {
-    let renamed: Vec<Site> = renamed.iter().map(|&decl| facts.given_site(decl)).collect();
-    let is_renamed = |entry: &Site| renamed.iter().any(|decl| (decl.span, decl.name) == (entry.span, entry.name));
-    let mut statements: BTreeMap<Span, Vec<Site>> = BTreeMap::new();
-    for (entry, _) in facts.rows(EXPORT) {
-        statements.entry(facts.given_site(entry).extent).or_default().push(facts.given_site(entry));
+pub fn keep_exports(facts: &Facts, exported: &[Decl], renamed: &[Decl], new: &str) -> Vec<(Span, String)> {
+    let Some(forest) = &facts.forest else { return Vec::new() };
+    let tops: Vec<usize> = forest.children(0).collect();
+    let mut statements: BTreeMap<Span, Vec<Decl>> = BTreeMap::new();
+    for &decl in BTreeSet::from_iter(exported) {
+        let top = tops[tops.partition_point(|&top| top <= decl.0 as usize) - 1];
+        statements.entry(forest.entries()[top].span).or_default().push(decl);
     }
+    let is_renamed = |decl: &Decl| renamed.contains(decl);
     let (file, mut edits) = (&facts.files[0].source, Vec::new());
     for (statement, entries) in statements.into_iter().filter(|(_, entries)| entries.iter().any(is_renamed)) {
         let Some((before, after)) = file.slice(statement).split_once("export") else { continue };
         let start = statement.start + before.len() as u32;
         edits.push((Span { start, end: statement.end - after.trim_start_matches(' ').len() as u32 }, String::new()));
-        let item = |entry: &Site| {
-            let name = entry.name.map_or("", |name| facts.values.text(name.0));
+        let item = |entry: &Decl| {
+            let name = file.slice(facts.given_site(*entry).span);
             if is_renamed(entry) { format!("{new} as {name}") } else { name.to_string() }
         };
         let list = entries.iter().map(item).collect::<Vec<_>>().join(", ");

@@ -1,6 +1,8 @@
 //! A grammar's parse tables and lexers, read directly.
 //!
-//! Tree-sitter's interface runs them only as a whole parse, which is a thousand times too slow for trying out repairs.
+//! Tree-sitter's interface runs them only as a whole parse into a tree of its own. That is several times too slow for a
+//! valid text, and a thousand times for trying out repairs.
+//!
 //! The structures here are those of the `parser.h` that every generated parser is compiled against. They are its binary
 //! interface, so they cannot change within an ABI version.
 
@@ -49,12 +51,20 @@ struct RawLanguage {
     state_count: u32,
     large_state_count: u32,
     _production_and_field_counts: [u32; 2],
-    _max_alias_sequence_length: u16,
+    longest_production: u16,
     parse_table: *const u16,
     small_parse_table: *const u16,
     small_parse_table_map: *const u32,
     parse_actions: *const RawAction,
-    _names_fields_and_aliases: [*const c_void; 8],
+    _names: [*const c_void; 2],
+    /// For each production, where its fields start and how many they are.
+    field_slices: *const [u16; 2],
+    fields: *const Field,
+    /// Whether each symbol is visible, and two more flags.
+    metadata: *const [bool; 3],
+    public_symbols: *const Symbol,
+    _alias_map: *const c_void,
+    aliases: *const Symbol,
     lex_modes: *const u16,
     lex: LexFunction,
     lex_keyword: Option<LexFunction>,
@@ -79,7 +89,15 @@ struct RawAction {
     state_or_symbol: u16,
     is_extra: u8,
     is_repetition: u8,
-    _production: u16,
+    production: u16,
+}
+
+#[repr(C)]
+pub struct Field {
+    pub id: u16,
+    pub child: u8,
+    /// It only says that the child has such a field within it.
+    pub is_inherited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,10 +105,12 @@ pub enum Action {
     Shift(State),
     /// The token may stand anywhere, as a comment may.
     Pass,
-    Reduce(Symbol, u8),
+    /// What is made, of how many parts, and by which production.
+    Reduce(Symbol, u8, u16),
     Accept,
 }
 
+#[derive(Clone, Copy)]
 pub struct Tables<'a> {
     pub language: &'a Language,
     raw: &'a RawLanguage,
@@ -154,10 +174,37 @@ impl<'a> Tables<'a> {
             0 if action.is_repetition != 0 => None,
             0 if action.is_extra != 0 => Some(Action::Pass),
             0 => Some(Action::Shift(action.state_or_symbol)),
-            1 => Some(Action::Reduce(action.state_or_symbol, action.child_count)),
+            1 => Some(Action::Reduce(action.state_or_symbol, action.child_count, action.production)),
             2 => Some(Action::Accept),
             _ => None,
         })
+    }
+
+    /// The kind of node that a symbol or an alias gives; `None` if it is hidden.
+    pub fn shown_as(&self, symbol: Symbol) -> Option<Symbol> {
+        // SAFETY: both arrays have a cell for each symbol and alias.
+        unsafe { (*self.raw.metadata.add(symbol.into()))[0].then(|| *self.raw.public_symbols.add(symbol.into())) }
+    }
+
+    /// For each part of a production its alias, or 0. It may be empty.
+    pub fn aliases(&self, production: u16) -> &'a [Symbol] {
+        if production == 0 {
+            return &[];
+        }
+        let length = usize::from(self.raw.longest_production);
+        // SAFETY: each production but the first has a row of that length.
+        unsafe { std::slice::from_raw_parts(self.raw.aliases.add(usize::from(production) * length), length) }
+    }
+
+    pub fn fields(&self, production: u16) -> &'a [Field] {
+        if self.raw.fields.is_null() {
+            return &[];
+        }
+        // SAFETY: a grammar that has fields has a slice of them for each production.
+        unsafe {
+            let [start, length] = *self.raw.field_slices.add(production.into());
+            std::slice::from_raw_parts(self.raw.fields.add(start.into()), length.into())
+        }
     }
 
     fn lex_mode(&self, state: State, field: usize) -> u16 {

@@ -10,6 +10,9 @@ use crate::source::Span;
 /// How much a scanner may write down about its state.
 const MAX_MEMORY_BYTES: usize = 1024;
 
+/// How many empty tokens may come in a row. A scanner could go on making them for ever.
+pub const MAX_EMPTY_TOKENS: usize = 10_000;
+
 /// What a grammar's own scanner remembers, as a position among all that it has.
 pub type Memory = u32;
 
@@ -30,6 +33,7 @@ pub struct Lexer<'a> {
     pub tables: Tables<'a>,
     scanner: *mut c_void,
     memories: Vec<Vec<u8>>,
+    buffer: [u8; MAX_MEMORY_BYTES],
     /// How many bytes it has looked at.
     pub work: Cell<usize>,
 }
@@ -38,10 +42,11 @@ impl<'a> Lexer<'a> {
     pub fn new(tables: Tables<'a>) -> Self {
         // SAFETY: the grammar's own constructor, which takes nothing.
         let scanner = tables.scanner().create.map_or(std::ptr::null_mut(), |create| unsafe { create() });
-        Self { tables, scanner, memories: vec![Vec::new()], work: Cell::new(0) }
+        Self { tables, scanner, memories: vec![Vec::new()], buffer: [0; MAX_MEMORY_BYTES], work: Cell::new(0) }
     }
 
     /// The token after `offset`, and what the scanner then remembers.
+    #[inline]
     pub fn token(&mut self, text: &str, offset: u32, state: State, memory: Memory) -> (Token, Memory) {
         if let Some(scanned) = self.scan(text, offset, state, memory) {
             return scanned;
@@ -70,6 +75,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(always)]
     fn lex(&self, text: &str, offset: u32, state: State) -> Token {
         let Some((lex, start)) = self.tables.lexer(state) else { return unreadable(text, offset) };
         // SAFETY: a generated lexer, with one of its own states.
@@ -94,7 +100,7 @@ impl<'a> Lexer<'a> {
 
     fn scan(&mut self, text: &str, offset: u32, state: State, memory: Memory) -> Option<(Token, Memory)> {
         let (valid, functions) = (self.tables.scanned_in(state)?, self.tables.scanner());
-        let (before, mut after) = (&self.memories[memory as usize], [0u8; MAX_MEMORY_BYTES]);
+        let (before, after) = (&self.memories[memory as usize], &mut self.buffer);
         let scan = functions.scan?;
         // SAFETY: the scanner gets its own instance, what it wrote down itself, and a buffer of the agreed size.
         let (token, span, length) = unsafe {
@@ -103,11 +109,11 @@ impl<'a> Lexer<'a> {
                 cursor::read(text, offset, &self.work, |lexer| scan(self.scanner, lexer, valid)).ok()?;
             (token, span, functions.serialize?(self.scanner, after.as_mut_ptr().cast()))
         };
-        let (symbol, after) = (self.tables.scanned_symbol(token)?, after.get(..length as usize)?);
+        let (symbol, after) = (self.tables.scanned_symbol(token)?, self.buffer.get(..length as usize)?);
         let token = Token { symbol: Some(symbol), span };
         if after == before {
-            let is_comment = self.tables.actions(state, symbol).any(|action| matches!(action, Action::Pass));
-            return if is_comment && span.end <= offset { None } else { Some((token, memory)) };
+            let is_comment = || self.tables.actions(state, symbol).any(|action| matches!(action, Action::Pass));
+            return if span.end <= offset && is_comment() { None } else { Some((token, memory)) };
         }
         // Two tries that agree are seen to only if their memories have one position, and they run close together.
         if let Some(back) = self.memories.iter().rev().take(64).position(|known| known == after) {

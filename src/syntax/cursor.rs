@@ -36,18 +36,28 @@ impl Cursor<'_> {
         unsafe { &mut *raw.cast() }
     }
 
+    #[inline(always)]
     fn look(&mut self) {
-        self.raw.lookahead = self.text[self.position..].chars().next().map_or(0, |next| next as i32);
+        self.raw.lookahead = match self.text.as_bytes().get(self.position) {
+            Some(&byte) if byte.is_ascii() => byte.into(),
+            _ => self.look_beyond_ascii(),
+        };
+    }
+
+    #[cold]
+    fn look_beyond_ascii(&mut self) -> i32 {
+        self.position = self.text.ceil_char_boundary(self.position);
+        self.text[self.position..].chars().next().map_or(0, |next| next as i32)
     }
 }
 
 unsafe extern "C" fn advance(raw: *mut RawLexer, skips: bool) {
     let cursor = unsafe { Cursor::of(raw) };
-    cursor.position = cursor.text.ceil_char_boundary((cursor.position + 1).min(cursor.text.len()));
+    cursor.position += 1;
+    cursor.look();
     if skips {
         cursor.start = cursor.position;
     }
-    cursor.look();
 }
 
 unsafe extern "C" fn mark_end(raw: *mut RawLexer) {
@@ -73,6 +83,7 @@ unsafe extern "C" fn log(_: *mut RawLexer, _: *const c_char) {}
 
 /// Runs a lexer from an offset. If it finds no token, the error is the offset at which the spaces end.
 /// `work` is increased by the bytes that it looks at.
+#[inline(always)]
 pub fn read(
     text: &str,
     offset: u32,

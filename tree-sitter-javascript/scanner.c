@@ -138,9 +138,7 @@ static enum Token pass_comment(TSLexer *lexer, Gap *gap, bool is_at_line_start) 
 // A gap comes before the token, or after it, or is the token.
 enum Passing { SKIP, LOOK, TAKE };
 
-static inline Gap pass_gap(TSLexer *lexer, enum Passing passing) {
-  Gap gap = {0};
-  bool is_at_file_start = passing == SKIP && lexer->is_at_included_range_start(lexer);
+static inline Gap pass_rest_of_gap(TSLexer *lexer, enum Passing passing, Gap gap, bool is_at_file_start) {
   for (;;) {
     for (; is_space(lexer->lookahead); lexer->advance(lexer, passing == SKIP)) gap.has_line_break |= is_line_break(lexer->lookahead);
     if (passing == TAKE) lexer->mark_end(lexer);
@@ -150,6 +148,8 @@ static inline Gap pass_gap(TSLexer *lexer, enum Passing passing) {
     gap.has_html_comment |= comment == HTML_COMMENT;
   }
 }
+
+static inline Gap pass_gap(TSLexer *lexer, enum Passing passing) { return pass_rest_of_gap(lexer, passing, (Gap){0}, false); }
 
 // What the first token after a gap is, as far as the standard's decisions depend on it.
 enum Next { STOP, SELECTION, STEP, SIGN, INFIX, FAT_ARROW, WORD_IN, WORD_INSTANCEOF, WORD_FROM, WORD_WITH, START };
@@ -348,6 +348,19 @@ static enum Token enter(Scanner *scanner, enum Token token, enum Token first_of_
   return token;
 }
 
+// Where no empty token can come, a comment is given as soon as it has been read.
+static enum Token scan_plainly(Scanner *scanner, TSLexer *lexer, const bool *valid) {
+  Gap gap = {0};
+  bool is_at_file_start = lexer->is_at_included_range_start(lexer);
+  for (; is_space(lexer->lookahead); lexer->advance(lexer, true)) gap.has_line_break |= is_line_break(lexer->lookahead);
+  if (may_start_keyword(lexer->lookahead, valid)) return scan_keyword(scanner, lexer, valid);
+  enum Token comment = pass_comment(lexer, &gap, gap.has_line_break || is_at_file_start);
+  if (comment == NO_TOKEN) return NO_TOKEN;
+  lexer->mark_end(lexer);
+  scanner->comments_ahead = pass_rest_of_gap(lexer, LOOK, gap, is_at_file_start).comments;
+  return comment;
+}
+
 static enum Token scan(Scanner *scanner, TSLexer *lexer, const bool *valid) {
   if (valid[RECOVERING]) return NO_TOKEN;
   if (valid[TEMPLATE_TEXT]) return scan_template_text(lexer);
@@ -363,6 +376,11 @@ static enum Token scan(Scanner *scanner, TSLexer *lexer, const bool *valid) {
     pass_gap(lexer, TAKE);
     return FORBIDDEN_LINE_BREAK;
   }
+  bool may_end = valid[INSERTED_SEMICOLON] || valid[DOT] || valid[ARROW] || valid[THROWN];
+  bool may_enter = false;
+  for (enum Token token = ENTER_FUNCTION; token <= ENTER_ASYNC_BODY; token++) may_enter |= valid[token];
+  if (!may_end && !may_enter && !valid[LEAVE]) return scan_plainly(scanner, lexer, valid);
+
   lexer->mark_end(lexer);
   Gap gap = pass_gap(lexer, SKIP);
   // After `static`, a member may come in place of a block.
@@ -371,7 +389,6 @@ static enum Token scan(Scanner *scanner, TSLexer *lexer, const bool *valid) {
   for (enum Token token = ENTER_FUNCTION; gap.first == '(' && token <= ENTER_ASYNC_GENERATOR; token++) {
     if (valid[token]) return enter(scanner, token, ENTER_FUNCTION);
   }
-  bool may_end = valid[INSERTED_SEMICOLON] || valid[DOT] || valid[ARROW] || valid[THROWN];
   if (valid[LEAVE] || (may_end && (gap.has_line_break || gap.first == '}' || gap.first == 0))) {
     enum Token token = at_boundary(lexer, gap, valid);
     if (token == LEAVE && scanner->depth > 0) scanner->depth--;

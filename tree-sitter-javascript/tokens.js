@@ -11,9 +11,10 @@ export const RESERVED = [
 
 export const SPACE = /[\t\n\v\f\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]/;
 
-// A character that Unicode has not yet assigned is taken for a letter, as a later version may make it one.
-export const NAME_START = new RustRegex('[$_\\p{ID_Start}\\p{Cn}]');
-export const NAME_PART = new RustRegex('[$\\u200c\\u200d\\p{ID_Continue}\\p{Cn}]');
+// A character that Unicode has not yet assigned is taken for a letter, as a later version may make it one. ASCII is kept
+// apart in the same way as NUL, so that the lexer need not search Unicode's ranges for each letter.
+export const NAME_START = choice(/[a-zA-Z_$]/, new RustRegex('[[\\p{ID_Start}\\p{Cn}]--[\\x00-\\x7f]]+'));
+export const NAME_PART = choice(/[a-zA-Z0-9_$]/, new RustRegex('[[\\u200c\\u200d\\p{ID_Continue}\\p{Cn}]--[\\x00-\\x7f]]+'));
 
 const ESCAPE = /\\u([0-9a-fA-F]{4}|\{[0-9a-fA-F]+\})/;
 const [START, PART] = [choice(NAME_START, ESCAPE), choice(NAME_PART, ESCAPE)];

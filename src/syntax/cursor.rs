@@ -60,6 +60,15 @@ unsafe extern "C" fn advance(raw: *mut RawLexer, skips: bool) {
     }
 }
 
+/// A generated lexer that skips one space skips them all, and a grammar's own scanner may be counting them.
+unsafe extern "C" fn advance_past_spaces(raw: *mut RawLexer, skips: bool) {
+    let cursor = unsafe { Cursor::of(raw) };
+    if skips && cursor.raw.lookahead == i32::from(b' ') {
+        cursor.position += cursor.text.as_bytes()[cursor.position + 1..].iter().take_while(|&&byte| byte == b' ').count();
+    }
+    unsafe { advance(raw, skips) }
+}
+
 unsafe extern "C" fn mark_end(raw: *mut RawLexer) {
     let cursor = unsafe { Cursor::of(raw) };
     cursor.end = Some(cursor.position);
@@ -88,8 +97,10 @@ pub fn read(
     text: &str,
     offset: u32,
     work: &Cell<usize>,
+    is_generated: bool,
     lex: impl FnOnce(*mut RawLexer) -> bool,
 ) -> Result<(Symbol, Span), u32> {
+    let advance = if is_generated { advance_past_spaces } else { advance };
     let raw = RawLexer { lookahead: 0, symbol: 0, advance, mark_end, column, is_at_range_start, is_at_end, log };
     let mut cursor = Cursor { raw, text, position: offset as usize, start: offset as usize, end: None };
     cursor.look();

@@ -79,7 +79,7 @@ impl<'a> Lexer<'a> {
     fn lex(&self, text: &str, offset: u32, state: State) -> Token {
         let Some((lex, start)) = self.tables.lexer(state) else { return unreadable(text, offset) };
         // SAFETY: a generated lexer, with one of its own states.
-        match cursor::read(text, offset, &self.work, |lexer| unsafe { lex(lexer, start) }) {
+        match cursor::read(text, offset, &self.work, true, |lexer| unsafe { lex(lexer, start) }) {
             Ok((symbol, span)) => Token { symbol: Some(symbol), span },
             Err(start) => unreadable(text, start),
         }
@@ -89,7 +89,7 @@ impl<'a> Lexer<'a> {
         if let Some((word, lex)) = self.tables.word()
             && token.symbol == Some(word)
             // SAFETY: a generated lexer, which starts in the state 0.
-            && let Ok((keyword, span)) = cursor::read(text, token.span.start, &self.work, |lexer| unsafe { lex(lexer, 0) })
+            && let Ok((keyword, span)) = cursor::read(text, token.span.start, &self.work, true, |lexer| unsafe { lex(lexer, 0) })
             && span.end == token.span.end
             && (self.tables.entry(state, keyword) != 0 || self.tables.is_reserved(state, keyword))
         {
@@ -106,7 +106,7 @@ impl<'a> Lexer<'a> {
         let (token, span, length) = unsafe {
             functions.deserialize?(self.scanner, before.as_ptr().cast(), before.len() as u32);
             let (token, span) =
-                cursor::read(text, offset, &self.work, |lexer| scan(self.scanner, lexer, valid)).ok()?;
+                cursor::read(text, offset, &self.work, false, |lexer| scan(self.scanner, lexer, valid)).ok()?;
             (token, span, functions.serialize?(self.scanner, after.as_mut_ptr().cast()))
         };
         let (symbol, after) = (self.tables.scanned_symbol(token)?, self.buffer.get(..length as usize)?);

@@ -28,8 +28,8 @@ const jsxUses = {
 
 /** @param {string} file @param {string} sourceType @returns {Set<string>} */
 function theirs(file, sourceType) {
-  // Comments that switch rules on and off are spoiled, at the same length.
-  const text = readFileSync(file, 'utf8').replaceAll(/(?<=\/[/*]\s*)eslint(?!-env)/g, 'ESLINT');
+  // A BOM, and the comments that switch rules on and off, give way to as many other bytes.
+  const text = readFileSync(file, 'utf8').replace(/^\ufeff/, '   ').replaceAll(/(?<=\/[/*]\s*)eslint(?!-env)/g, 'ESLINT');
   const linter = new Linter({ cwd: path.dirname(file) });
   const messages = linter.verify(text, {
     languageOptions: { sourceType, parserOptions: { ecmaFeatures: { jsx: true } } },

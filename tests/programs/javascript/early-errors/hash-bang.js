@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+// The first line may name an interpreter.

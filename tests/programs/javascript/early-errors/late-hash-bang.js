@@ -1,0 +1,1 @@
+/* A comment may not come before it. */#! node // error: early-error

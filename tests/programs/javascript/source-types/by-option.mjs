@@ -1,0 +1,3 @@
+// The option comes before all else.
+// options: --source-type script
+with (1);

@@ -53,8 +53,11 @@ fn compile(folder: &Path, output: &Path) -> String {
     let remembered = fs::read_to_string(&stamp).unwrap_or_default();
     let scanner = Some(folder.join("scanner.c")).filter(|scanner| scanner.exists());
     let scanner_text = scanner.as_ref().and_then(|scanner| fs::read_to_string(scanner).ok()).unwrap_or_default();
-    let fingerprint =
-        format!("{}{}{grammar}{scanner_text}", include_str!("grammars.rs"), include_str!("../src/language/generate.rs"));
+    let fingerprint = format!(
+        "{}{}{grammar}{scanner_text}",
+        include_str!("grammars.rs"),
+        include_str!("../src/language/generate.rs")
+    );
     if let Some((name, _)) = remembered.split_once('\n').filter(|(_, earlier)| *earlier == fingerprint) {
         println!(
             "cargo::rustc-link-search=native={}\ncargo::rustc-link-lib=static=tree-sitter-{name}",
@@ -66,7 +69,13 @@ fn compile(folder: &Path, output: &Path) -> String {
     let parser = output.join(format!("{name}.c"));
     fs::write(&parser, source).expect("OUT_DIR is writable");
     let mut build = cc::Build::new();
-    build.std("c11").warnings(false).include(output).file(parser).files(scanner).compile(&format!("tree-sitter-{name}"));
+    build
+        .std("c11")
+        .warnings(false)
+        .include(output)
+        .file(parser)
+        .files(scanner)
+        .compile(&format!("tree-sitter-{name}"));
     fs::write(stamp, format!("{name}\n{fingerprint}")).expect("OUT_DIR is writable");
     name
 }

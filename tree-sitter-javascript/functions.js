@@ -26,8 +26,7 @@ export function methodNamed($, key) {
     seq(star, name, callable($, $._enter_generator)),
     seq(async, name, callable($, $._enter_async_function)),
     seq(async, star, name, callable($, $._enter_async_generator)),
-    seq(modifier($._get, 'get'), name, $._enter_function, field('parameters', alias($.no_parameters, $.formal_parameters)), field('body', $.statement_block), $._leave),
-    seq(modifier($._set, 'set'), name, $._enter_function, field('parameters', alias($.one_parameter, $.formal_parameters)), field('body', $.statement_block), $._leave),
+    seq(choice(modifier($._get, 'get'), modifier($._set, 'set')), name, callable($, $._enter_function)),
   );
 }
 
@@ -47,10 +46,6 @@ export const functionRules = {
   method_definition: ($) => methodNamed($, $._property_name),
 
   formal_parameters: ($) => seq('(', listWithRest($._binding_element, $.rest_pattern), ')'),
-
-  no_parameters: () => seq('(', ')'),
-
-  one_parameter: ($) => seq('(', field('element', $._binding_element), optional(','), ')'),
 
   // The parameters that cannot be taken for an expression in parentheses.
   arrow_parameters: ($) => {

@@ -15,7 +15,8 @@ import { statementRules } from './statements.js';
 import { RESERVED, SPACE, tokenRules } from './tokens.js';
 
 export default grammar({
-  name: 'javascript',
+  // Not `javascript`, so that one program can link this parser and the published one.
+  name: 'ecmascript',
 
   // In the order of `enum Token` in the scanner.
   externals: ($) => [
@@ -24,7 +25,7 @@ export default grammar({
     $._enter_body, $._enter_async_body, $._leave,
     $._await, $._await_or_name, $._await_using, $._yield, $._bare_yield, $._let, $._misplaced_let, $._using, $._async, $._async_call,
     $._declaring_function, $._declaring_class, $._static, $._get, $._set, $._accessor, $._async_method,
-    $.string_fragment, $.jsx_text, $.comment, $.html_comment, $._gap_seen, $.foreign_line_break, '?',
+    $.string_fragment, $.jsx_text, $._jsx_string, $.comment, $.html_comment, $._gap_seen, $.foreign_line_break, '?',
     // The scanner gives none of these. It only asks whether they could come next.
     '.', '%', '=>', 'in', 'from', 'with', $._thrown, $._recovering,
   ],

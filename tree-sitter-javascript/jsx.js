@@ -42,6 +42,4 @@ export const jsxRules = {
   jsx_spread: ($) => seq('{', $.spread_element, '}'),
 
   _jsx_name: () => token(seq(NAME_START, repeat(choice(NAME_PART, '-')))),
-
-  _jsx_string: () => /"([^"]|\x00+)*"|'([^']|\x00+)*'/,
 };

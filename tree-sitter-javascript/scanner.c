@@ -14,7 +14,7 @@ enum Token {
   ENTER_BODY, ENTER_ASYNC_BODY, LEAVE,
   AWAIT, AWAIT_OR_NAME, AWAIT_USING, YIELD, BARE_YIELD, LET, MISPLACED_LET, USING, ASYNC, ASYNC_CALL,
   DECLARING_FUNCTION, DECLARING_CLASS, STATIC, GET, SET, ACCESSOR, ASYNC_METHOD,
-  TEMPLATE_TEXT, JSX_TEXT, COMMENT, HTML_COMMENT, GAP_SEEN, FORBIDDEN_LINE_BREAK, QUESTION,
+  TEMPLATE_TEXT, JSX_TEXT, JSX_STRING, COMMENT, HTML_COMMENT, GAP_SEEN, FORBIDDEN_LINE_BREAK, QUESTION,
   DOT, OPERATOR, ARROW, IN, FROM, WITH, THROWN, RECOVERING,
   NO_TOKEN,
 };
@@ -233,7 +233,7 @@ static bool is_plainly_operand(Gap gap, const char *word) {
 // The top level may be a module's or a script's. There `await` is a keyword if it can be, and a rule undoes that in a script.
 static bool may_be_operand(TSLexer *lexer, Gap gap, const char *word) {
   if (starts_name(gap.first)) return !is_operator(word) && !is_statement_word(word);
-  if (gap.first == '/') return !is_space(gap.second) && gap.second != '=';
+  if (gap.first == '/') return !gap.has_line_break && !is_space(gap.second) && gap.second != '=';
   if (gap.first == '<') return starts_name(gap.second) || gap.second == '>';
   if (gap.first == '-' && gap.second != '-') return gap.second != '=';
   if (!is_one_of(gap.first, "(.+-!")) return is_digit(gap.first) || is_one_of(gap.first, "\"'`~[{@");
@@ -342,6 +342,14 @@ static enum Token scan_jsx_text(TSLexer *lexer) {
   return token;
 }
 
+// It may span lines, so the generated lexer must not have it: in a broken text, that tries all of its tokens.
+static enum Token scan_jsx_string(TSLexer *lexer) {
+  int32_t quote = lexer->lookahead;
+  do advance(lexer);
+  while (lexer->lookahead != quote && !is_at_end(lexer));
+  return take(lexer, quote) ? JSX_STRING : NO_TOKEN;
+}
+
 static enum Token enter(Scanner *scanner, enum Token token, enum Token first_of_sort) {
   if (scanner->depth < MAX_DEPTH) scanner->contexts[scanner->depth] = (uint8_t)(token - first_of_sort);
   scanner->depth++;
@@ -353,6 +361,7 @@ static enum Token scan_plainly(Scanner *scanner, TSLexer *lexer, const bool *val
   Gap gap = {0};
   bool is_at_file_start = lexer->is_at_included_range_start(lexer);
   for (; is_space(lexer->lookahead); lexer->advance(lexer, true)) gap.has_line_break |= is_line_break(lexer->lookahead);
+  if (valid[JSX_STRING] && is_one_of(lexer->lookahead, "\"'")) return scan_jsx_string(lexer);
   if (may_start_keyword(lexer->lookahead, valid)) return scan_keyword(scanner, lexer, valid);
   enum Token comment = pass_comment(lexer, &gap, gap.has_line_break || is_at_file_start);
   if (comment == NO_TOKEN) return NO_TOKEN;
@@ -413,24 +422,24 @@ static enum Token scan(Scanner *scanner, TSLexer *lexer, const bool *valid) {
   return NO_TOKEN;
 }
 
-bool tree_sitter_javascript_external_scanner_scan(void *scanner, TSLexer *lexer, const bool *valid) {
+bool tree_sitter_ecmascript_external_scanner_scan(void *scanner, TSLexer *lexer, const bool *valid) {
   enum Token token = scan(scanner, lexer, valid);
   lexer->result_symbol = token;
   return token != NO_TOKEN && valid[token];
 }
 
-void *tree_sitter_javascript_external_scanner_create(void) { return calloc(1, sizeof(Scanner)); }
+void *tree_sitter_ecmascript_external_scanner_create(void) { return calloc(1, sizeof(Scanner)); }
 
-void tree_sitter_javascript_external_scanner_destroy(void *scanner) { free(scanner); }
+void tree_sitter_ecmascript_external_scanner_destroy(void *scanner) { free(scanner); }
 
-unsigned tree_sitter_javascript_external_scanner_serialize(void *payload, char *buffer) {
+unsigned tree_sitter_ecmascript_external_scanner_serialize(void *payload, char *buffer) {
   const Scanner *scanner = payload;
   unsigned length = offsetof(Scanner, contexts) + (scanner->depth < MAX_DEPTH ? scanner->depth : MAX_DEPTH);
   memcpy(buffer, scanner, length);
   return length;
 }
 
-void tree_sitter_javascript_external_scanner_deserialize(void *payload, const char *buffer, unsigned length) {
+void tree_sitter_ecmascript_external_scanner_deserialize(void *payload, const char *buffer, unsigned length) {
   Scanner *scanner = payload;
   scanner->comments_ahead = scanner->is_at_forbidden_break = scanner->depth = 0;
   if (length > 0) memcpy(scanner, buffer, length);

@@ -27,6 +27,7 @@ export const statementRules = {
       $.statement_block, $.variable_declaration, $.empty_statement, $.expression_statement, $.if_statement, $.do_statement,
       $.while_statement, $.for_statement, $.for_in_statement, $.switch_statement, $.continue_statement, $.break_statement,
       $.return_statement, $.with_statement, $.labeled_statement, $.throw_statement, $.try_statement, $.debugger_statement,
+      $.foreign_try,
     ),
 
   _substatement: ($) => choice($._statement, $.foreign_declaration),
@@ -109,6 +110,8 @@ export const statementRules = {
     const [handler, finalizer] = [field('handler', $.catch_clause), field('finalizer', $.finally_clause)];
     return seq('try', field('body', $.statement_block), choice(handler, finalizer, seq(handler, finalizer)));
   },
+
+  foreign_try: ($) => seq('try', field('body', $.statement_block)),
 
   catch_clause: ($) => seq('catch', optional(seq('(', field('parameter', $._binding), ')')), field('body', $.statement_block)),
 

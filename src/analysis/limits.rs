@@ -20,7 +20,9 @@ impl Analysis {
 /// For scopes that rules nest. The outermost scope of each kind is free, so that the limit is on what repeats.
 pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
     let Some(encloses) = analysis.rules.relation(ENCLOSES).map(|id| analysis.table(id)) else { return Ok(()) };
-    if encloses.fact_count() == encloses.len() || (analysis.rules.is_as_built() && (encloses.len() as usize) < MAX_DEPTH) {
+    if encloses.fact_count() == encloses.len()
+        || (analysis.rules.is_as_built() && (encloses.len() as usize) < MAX_DEPTH)
+    {
         return Ok(());
     }
     let mut outer_of: FxHashMap<Scope, Scope> = FxHashMap::default();

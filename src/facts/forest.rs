@@ -115,11 +115,13 @@ impl Forest {
             trees.entries[root as usize].span = file.source.whole();
         }
         // A small file has few of the grammar's kinds and fields, and the others need no value.
-        let [mut kinds, mut fields] = [&grammar.kind_names, &grammar.field_names].map(|names| vec![Value::MAX; names.len()]);
+        let [mut kinds, mut fields] =
+            [&grammar.kind_names, &grammar.field_names].map(|names| vec![Value::MAX; names.len()]);
         for entry in &trees.entries {
             let (kind, field) = (&mut kinds[usize::from(entry.kind.0)], &mut fields[usize::from(entry.field.0)]);
             if *kind == Value::MAX || *field == Value::MAX {
-                (*kind, *field) = (texts.intern(grammar.kind_name(entry.kind)), texts.intern(grammar.field_name(entry.field)));
+                (*kind, *field) =
+                    (texts.intern(grammar.kind_name(entry.kind)), texts.intern(grammar.field_name(entry.field)));
             }
         }
         let leaves = Arc::new(Table::of_facts(2, Vec::new()));
@@ -228,7 +230,8 @@ impl Forest {
 
     fn each_node(&self, value: impl Fn(Value, &Entry) -> Value) -> Table {
         let numbered = self.trees.entries.iter().enumerate();
-        let rows: Vec<[Value; 2]> = numbered.map(|(node, entry)| [node as Value, value(node as Value, entry)]).collect();
+        let rows: Vec<[Value; 2]> =
+            numbered.map(|(node, entry)| [node as Value, value(node as Value, entry)]).collect();
         Table::of_facts(2, rows.into_flattened()).shaped(Shape::Nodes(Default::default()))
     }
 

@@ -7,7 +7,7 @@ use super::relations::*;
 use super::*;
 use crate::datalog::program::Relation;
 use crate::datalog::{Database, Texts, Value};
-use crate::syntax::{Damage, SyntaxError, Grammar, Tree};
+use crate::syntax::{Damage, Grammar, SyntaxError, Tree};
 
 /// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
 const MAX_UNCHECKED_DEPTH: usize = 4 * MAX_DEPTH;

@@ -60,7 +60,14 @@ impl Workspace {
         for (_, service) in services::ALL {
             service.check_settings(&settings)?;
         }
-        Ok(Self { files, settings, lower, states: Mutex::default(), expected: Mutex::default(), doubts: Mutex::default() })
+        Ok(Self {
+            files,
+            settings,
+            lower,
+            states: Mutex::default(),
+            expected: Mutex::default(),
+            doubts: Mutex::default(),
+        })
     }
 
     /// The same settings over other files. If only `edited` differs, what was learnt from the rest is kept.

@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use engines::Engines;
 
-use crate::datalog::{Database, Evaluator, Value, Values};
 use crate::datalog::program::*;
-use crate::facts::{Facts, Handle, literal_texts};
+use crate::datalog::{Database, Evaluator, Value, Values};
 use crate::facts::relations::*;
+use crate::facts::{Facts, Handle, literal_texts};
 pub use crate::language::{BadRules, CORE};
 use crate::language::{Language, core_rules};
 

@@ -64,7 +64,8 @@ unsafe extern "C" fn advance(raw: *mut RawLexer, skips: bool) {
 unsafe extern "C" fn advance_past_spaces(raw: *mut RawLexer, skips: bool) {
     let cursor = unsafe { Cursor::of(raw) };
     if skips && cursor.raw.lookahead == i32::from(b' ') {
-        cursor.position += cursor.text.as_bytes()[cursor.position + 1..].iter().take_while(|&&byte| byte == b' ').count();
+        cursor.position +=
+            cursor.text.as_bytes()[cursor.position + 1..].iter().take_while(|&&byte| byte == b' ').count();
     }
     unsafe { advance(raw, skips) }
 }

@@ -97,7 +97,8 @@ impl Builder<'_> {
     }
 
     fn may_be_name(&self, state: State, symbol: tables::Symbol) -> bool {
-        let is_word = self.tables.language.node_kind_for_id(symbol).is_some_and(|kind| kind.starts_with(char::is_alphabetic));
+        let is_word =
+            self.tables.language.node_kind_for_id(symbol).is_some_and(|kind| kind.starts_with(char::is_alphabetic));
         is_word
             && !self.tables.is_reserved(state, symbol)
             && self.tables.word().is_some_and(|(name, _)| self.tables.entry(state, name) != 0)

@@ -105,3 +105,11 @@ fn the_printed_rules_stand_alone() {
         }
     }
 }
+
+#[test]
+fn the_example_lints_meet_their_expectations_in_under_thirty_lines() {
+    assert_eq!(Folder::new().text(&["test", &format!("{ROOT}/tests/lints")]), "2 passed, 0 failed\n");
+    for name in ["prefer-const", "no-loop-func"] {
+        assert!(std::fs::read_to_string(format!("{ROOT}/examples/lints/{name}.dl")).unwrap().lines().count() < 30);
+    }
+}

@@ -73,7 +73,7 @@ const largeDecaf = () => write('large.decaf', decafProgram(100000));
 const editedRule = () => write('edit.dl', '/// [lookup] edited\nfound(u, d) <-- asks(s, space, n, u), finds(s, space, n, d), !precedes(_, space, n, u);\n');
 
 /** The seconds that `--profile` gives for one phase. @param {string} input @param {RegExp} phase */
-const profiled = (input, phase) => ({ seconds: median(Array.from({ length: RUNS }, () => run(resolve, ['--profile', input]).stderr.match(phase)[1] / 1000)) });
+const profiled = (input, phase) => ({ seconds: median(Array.from({ length: RUNS }, () => run(resolve, ['--profile', '-j1', input]).stderr.match(phase)[1] / 1000)) });
 
 const SECTIONS = {
   peers() {
@@ -83,6 +83,15 @@ const SECTIONS = {
       const eslint = [process.execPath, path.join(root, 'tools/bench/eslint.js'), input.sourceType, input.path];
       const [ours, theirs, oxc, bare] = measure([[resolve, input.path], eslint, [peers, 'oxc', ...files], [peers, 'parse', ...files]]);
       row(input.name, cost(ours), cost(theirs), ratio(theirs, ours), cost(oxc), ratio(ours, oxc), time(bare), ratio(ours, bare));
+    }
+  },
+
+  grammar() {
+    table('On one core', 'Published grammar', 'Ours, by tree-sitter', 'Ours, read into facts', 'Whole check');
+    for (const input of corpus()) {
+      const files = filesUnder(input.path);
+      const [bare, ours, check] = measure([[peers, 'parse', ...files], [peers, 'parse-ours', ...files], [resolve, '-j1', input.path]]);
+      row(input.name, time(bare), ratio(ours, bare), ratio(profiled(input.path, /([\d.]+) ms {2}reading/), bare), ratio(check, bare));
     }
   },
 

@@ -1,5 +1,6 @@
-//! `peers parse FILE...` is a bare tree-sitter parse with the system allocator, `peers oxc FILE...` is oxc's
-//! parser and semantic pass, and `peers measure COMMAND...` prints a process's seconds and peak kilobytes.
+//! `peers parse FILE...` is a bare tree-sitter parse with the system allocator, by the published grammar for JavaScript, and
+//! `peers parse-ours FILE...` the same by ours. `peers oxc FILE...` is oxc's parser and semantic pass, and
+//! `peers measure COMMAND...` prints a process's seconds and peak kilobytes.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -11,16 +12,17 @@ use tree_sitter_language::LanguageFn;
 
 unsafe extern "C" {
     fn tree_sitter_decaf() -> *const ();
+    fn tree_sitter_ecmascript() -> *const ();
 }
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(path).expect("the input is readable")
 }
 
-fn parse(paths: &[String]) {
+fn parse(paths: &[String], javascript: LanguageFn) {
     // SAFETY: tree-sitter generated this function.
     let decaf = unsafe { LanguageFn::from_raw(tree_sitter_decaf) };
-    let language = if paths[0].ends_with(".decaf") { decaf } else { tree_sitter_javascript::LANGUAGE };
+    let language = if paths[0].ends_with(".decaf") { decaf } else { javascript };
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&language.into()).expect("the versions agree");
     // The last tree is not freed, so that the floor is the parse alone.
@@ -51,9 +53,13 @@ fn measure(command: &[String]) {
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first() {
-        Some((mode, rest)) if mode == "parse" => parse(rest),
+        Some((mode, rest)) if mode == "parse" => parse(rest, tree_sitter_javascript::LANGUAGE),
+        // SAFETY: tree-sitter generated this function.
+        Some((mode, rest)) if mode == "parse-ours" => {
+            parse(rest, unsafe { LanguageFn::from_raw(tree_sitter_ecmascript) })
+        }
         Some((mode, rest)) if mode == "oxc" => oxc(rest),
         Some((mode, rest)) if mode == "measure" => measure(rest),
-        _ => eprintln!("usage: peers parse|oxc|measure ARGUMENT..."),
+        _ => eprintln!("usage: peers parse|parse-ours|oxc|measure ARGUMENT..."),
     }
 }

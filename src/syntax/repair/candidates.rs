@@ -31,6 +31,8 @@ pub mod cost {
     pub const DELETED_MARK: u32 = 66;
     pub const SWAP: u32 = 80;
     pub const DELETED_WORD: u32 = 95;
+    /// For a keyword that starts a line, where the next token fits it.
+    pub const DELETED_HEADING: u32 = 120;
     pub const PAIR_AFTER_KEYWORD: u32 = 48;
     pub const PAIR: u32 = 90;
     pub const REPLACEMENT: u32 = 100;
@@ -198,7 +200,10 @@ impl Mender<'_> {
         let (is_near, starts_line) = (back < MAX_BACK_FOR_ANY, self.starts_line(visit));
         if !visit.token.is_end() && (is_near || !is_word(written)) {
             let is_meant = is_word(written) || (written == TERMINATOR && !self.follows_bracket(visit));
-            let cost = if is_meant { cost::DELETED_WORD } else { cost::DELETED_MARK };
+            let mut cost = if is_meant { cost::DELETED_WORD } else { cost::DELETED_MARK };
+            if back > 1 && starts_line && self.is_keyword(visit.token) {
+                cost = cost::DELETED_HEADING;
+            }
             found.extend(self.edited(Change::Delete, visit, Edit::replace(visit.token.span, ""), cost));
         }
         if back <= 1 {
@@ -213,7 +218,7 @@ impl Mender<'_> {
             let is_respelling = !is_keyword && is_word(token) && token != PLACEHOLDER && is_misspelling(written, token);
             let is_bracket = self.is_separator(token) || ["(", ")", "[", "]"].contains(&token.as_str());
             if !(is_near || is_bracket || is_respelling || (starts_line && is_word(token)))
-                || (is_quote(token) && back > 0)
+                || (is_quote(token) && (back > 0 || !self.is_open(token)))
             {
                 continue;
             }
@@ -232,6 +237,11 @@ impl Mender<'_> {
             }
             found.push(inserted);
         }
+    }
+
+    /// A quote that closes nothing would take in the text after it, and so seem to mend anything.
+    fn is_open(&self, quote: &str) -> bool {
+        self.history.iter().rev().skip(1).filter(|visit| self.slice(visit.token.span) == quote).count() % 2 == 1
     }
 
     fn cost_of_inserting(&self, token: &str, visit: &Visit) -> u32 {

@@ -3,10 +3,10 @@
 //! A missing `}` stops the parser far from its place, and often only at the end of the file. So each disagreement is
 //! kept as a suspect until a block around it closes in line with its opener, which shows that all was well inside.
 
-use crate::syntax::lexer::Token;
 use super::machine::Parse;
 use crate::source::Span;
 use crate::syntax::Habits;
+use crate::syntax::lexer::Token;
 
 const TAB_WIDTH: u32 = 8;
 

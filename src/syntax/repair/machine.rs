@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::syntax::lexer::{Lexer, MAX_EMPTY_TOKENS, Memory, Token};
-use crate::syntax::tables::{Action, END, START, State, Symbol, Tables};
 use crate::source::Span;
 use crate::syntax::Habits;
+use crate::syntax::lexer::{Lexer, MAX_EMPTY_TOKENS, Memory, Token};
+use crate::syntax::tables::{Action, END, START, State, Symbol, Tables};
 
 /// How many readings of an ambiguous text are followed at once.
 const MAX_HEADS: usize = 32;

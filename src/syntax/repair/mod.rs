@@ -14,11 +14,11 @@ mod wording;
 
 use std::rc::Rc;
 
+use super::lexer::Token;
+use super::tables::Tables;
 use candidates::{Candidate, Change, cost, is_word};
 use indentation::{Doubt, Indentation, Visit, line_start_between};
-use super::lexer::Token;
 use machine::{Machine, Parse, Step};
-use super::tables::Tables;
 
 use super::{Habits, SyntaxError};
 use crate::source::{SourceFile, Span};
@@ -95,12 +95,12 @@ impl<'a> Mender<'a> {
         let mut vocabulary: Vec<String> = [PLACEHOLDER, "0", EMPTY_STRING, "[]"].map(String::from).into();
         vocabulary.extend(habits.words.iter().flat_map(|word| word.covers.iter().cloned()));
         for symbol in tables.tokens() {
-            // What opens a comment, a pattern or a tag would take in the text after it, and so seem to mend anything.
+            // What opens a comment, a pattern, a tag or a decorator would take in the text after it, and so seem to mend anything.
             if let Some(token) = language.node_kind_for_id(symbol)
                 && language.node_kind_is_visible(symbol)
                 && !language.node_kind_is_named(symbol)
                 && !habits.opens_comment(token)
-                && !token.starts_with(['/', '#'])
+                && !token.starts_with(['/', '#', '@'])
                 && token != "<"
                 && !vocabulary.iter().any(|known| known == token)
             {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, Change, cost, is_quote, is_word};
 use super::indentation::line_start_between;
-use crate::syntax::lexer::Token;
 use super::machine::{Parse, Step};
 use super::{Mender, TERMINATOR};
+use crate::syntax::lexer::Token;
 
 /// How many phrases a race may last.
 const MAX_ROUNDS: usize = 2000;

@@ -214,7 +214,10 @@ impl Mender<'_> {
         let (tables, edit) = (&self.machine.lexer.tables, &candidate.edits[0]);
         let is_string = |symbol| tables.language.node_kind_for_id(symbol).is_some_and(|kind| kind.contains("string"));
         let rest_of_line = self.text[token.span.end as usize..].split(['\n', '\r']).next().unwrap_or_default();
-        if character == '"' && !rest_of_line.contains('"') && tables.tokens().any(is_string) {
+        let empty = self.machine.lexer.loose_token(&character.to_string().repeat(2), 0).symbol;
+        let is_quote_mark = (character == '"' && tables.tokens().any(is_string))
+            || empty.is_some_and(|symbol| is_string(symbol) && !self.machine.is_foreign(symbol));
+        if is_quote_mark && !rest_of_line.contains(character) {
             return Some(unclosed_string(token.span));
         }
         // A letter is unreadable only as a part of a token that is out of place, and a quote may be missing before it.
@@ -280,7 +283,9 @@ impl Mender<'_> {
             self.habits.operators.iter().any(|word| word == token)
                 || !(is_word(token) || self.is_separator(token) || ")],:".contains(token))
         };
-        let is_statement = has("if") && has("while") && has("return") && has(PLACEHOLDER);
+        // Where even an operator's word would do for a name, so would those that start statements.
+        let takes_any_word = self.habits.operators.iter().any(|word| has(word)) && !has("0");
+        let is_statement = !takes_any_word && has("if") && has("while") && has("return") && has(PLACEHOLDER);
         let is_expression = has("0") && has(PLACEHOLDER);
         let is_operation = has(ANY_OPERATOR) || (has("*") && has("+") && !has(PLACEHOLDER));
         let kind = self.habits.words.iter().find(|word| word.covers.iter().any(|token| has(token)));

@@ -49,6 +49,10 @@ impl Discipline for JavaScript {
         if key.namespace == "label" { Key { within: up_to_function(layout, node).pop(), ..key } } else { key }
     }
 
+    fn point_of(&self, _: &Layout, _: Decl) -> Option<Node> {
+        None
+    }
+
     fn waits_its_turn(&self, _: &Layout, _: Decl) -> bool {
         false
     }

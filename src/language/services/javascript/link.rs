@@ -33,7 +33,11 @@ struct Waiting {
     bytes: usize,
 }
 
-pub fn read_and_link(language: &'static Language, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
+pub fn read_and_link(
+    language: &'static Language,
+    file: &Arc<SourceFile>,
+    workspace: &Workspace,
+) -> Result<Facts, String> {
     let modules = workspace.state::<Modules>();
     let path: Arc<Path> = normalise(&file.path).into();
     let mut own = None;
@@ -69,7 +73,11 @@ pub fn read_and_link(language: &'static Language, file: &Arc<SourceFile>, worksp
     Ok(linker.facts.finish())
 }
 
-fn read(language: &'static Language, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<(Facts, Imports), String> {
+fn read(
+    language: &'static Language,
+    file: &Arc<SourceFile>,
+    workspace: &Workspace,
+) -> Result<(Facts, Imports), String> {
     let mut facts = setting::read(language, file, workspace);
     let imports = summary::imports(language, &mut facts, workspace)?;
     Ok((facts, imports))
@@ -119,13 +127,17 @@ impl Linker<'_> {
                 Some(Export::Local(text)) => {
                     let local = self.facts.name(text);
                     self.facts.add(MODULE_EXPORTS_LOCAL, (module, name, local));
-                    for entry in summary.declared.get(text).filter(|_| locals.insert((module, local))).into_iter().flatten() {
+                    for entry in
+                        summary.declared.get(text).filter(|_| locals.insert((module, local))).into_iter().flatten()
+                    {
                         let node = self.entry(module, local, entry);
                         self.facts.add(MODULE_DECLARES, (module, local, node));
                     }
                 }
                 None => {
-                    if let Some(entry) = summary.declared.get(text).map(|all| &all[0]).filter(|entry| entry.kind != Kind::IMPORT) {
+                    if let Some(entry) =
+                        summary.declared.get(text).map(|all| &all[0]).filter(|entry| entry.kind != Kind::IMPORT)
+                    {
                         let node = self.entry(module, name, entry);
                         self.facts.add(MODULE_KEEPS, (module, name, node));
                     }
@@ -227,7 +239,8 @@ impl Linker<'_> {
         else {
             return Arc::default();
         };
-        let Ok((mut facts, imports)) = read(self.language, &file, self.workspace).inspect_err(|reason| doubt(reason)) else {
+        let Ok((mut facts, imports)) = read(self.language, &file, self.workspace).inspect_err(|reason| doubt(reason))
+        else {
             return Arc::default();
         };
         if facts.rows(SYNTAX_ERROR).next().is_some() {

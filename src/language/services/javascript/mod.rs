@@ -18,7 +18,12 @@ use crate::source::{SourceFile, Span};
 pub struct JavaScript;
 
 impl Service for JavaScript {
-    fn read(&self, language: &'static Language, root: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
+    fn read(
+        &self,
+        language: &'static Language,
+        root: &Arc<SourceFile>,
+        workspace: &Workspace,
+    ) -> Result<Facts, String> {
         link::read_and_link(language, root, workspace)
     }
 

@@ -42,7 +42,10 @@ pub fn package_of(path: &Path, workspace: &Workspace) -> Arc<Package> {
             .take_while(|above| !above.ends_with("node_modules"))
             .find_map(|above| Some((above, workspace.files.read(&above.join("package.json")).ok()?)));
         let Some((root, manifest)) = manifest else {
-            return Arc::new(Package { source_type: None, folder: whole.file_name().unwrap_or_default().display().to_string() });
+            return Arc::new(Package {
+                source_type: None,
+                folder: whole.file_name().unwrap_or_default().display().to_string(),
+            });
         };
         let fields = serde_json::from_str(&manifest.text).unwrap_or_else(|error| {
             workspace.doubt(format!("the `type` in {} was not read: {error}", manifest.name));

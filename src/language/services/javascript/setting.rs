@@ -64,7 +64,9 @@ fn add_directive(facts: &mut Recorder, keyword: &str, word: &str, setting: &str)
 /// Reads comments such as `/* global a, b: writable -- why */`.
 fn note_directives(facts: &mut Recorder, file: &SourceFile) {
     for comment in facts.comments() {
-        let Some(text) = file.slice(comment).strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/")) else { continue };
+        let Some(text) = file.slice(comment).strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/")) else {
+            continue;
+        };
         let Some((first, list)) = text.trim_start().split_once(char::is_whitespace) else { continue };
         let Some((_, keyword)) = DIRECTIVES.iter().find(|(written, _)| *written == first) else { continue };
         let list = list.split("--").next().unwrap_or_default().replace(',', " ").replace(':', " : ");
@@ -124,11 +126,14 @@ fn decode(text: &str) -> Option<String> {
     // Two escapes may be the halves of one character.
     let mut units: Vec<u16> = start.encode_utf16().collect();
     for part in rest.split("\\u") {
-        let (digits, rest) = part.strip_prefix('{').map_or(part.split_at_checked(4), |braced| braced.split_once('}'))?;
+        let (digits, rest) =
+            part.strip_prefix('{').map_or(part.split_at_checked(4), |braced| braced.split_once('}'))?;
         let value = u32::from_str_radix(digits, 16).ok()?;
         match u16::try_from(value) {
             Ok(unit) => units.push(unit),
-            Err(_) => units.extend(&*char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2])),
+            Err(_) => {
+                units.extend(&*char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2]))
+            }
         }
         units.extend(rest.encode_utf16());
     }

@@ -98,7 +98,8 @@ pub fn summarise(
     let text = |name: u32| Box::<str>::from(facts.values.text(name));
     let entry = |node: u32, kind: Kind| {
         let request = imports.requests.binary_search_by_key(&Node(node), |&(node, _)| node).ok();
-        let import = request.map(|position| imports.requests[position].1.clone()).filter(|request| request.name.is_some());
+        let import =
+            request.map(|position| imports.requests[position].1.clone()).filter(|request| request.name.is_some());
         Entry { place: facts.place_of(&facts.given_site(Node(node))), kind, import }
     };
     let is_known = facts.rows(SYNTAX_ERROR).next().is_none();

@@ -18,3 +18,4 @@ var async, let;
 for (async of b); // error: early-error
 for (let.x of b); // error: early-error
 async function s() { for await (async of b); for (var async of b); }
+try {} // error: early-error

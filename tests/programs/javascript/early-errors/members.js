@@ -13,3 +13,8 @@ class C { constructor = 1; prototype = 1 } // error: early-error
   "__proto__": B }); // error: early-error
 switch (A) { default:
   default: } // error: early-error
+({ get a() {}, set a(value) {}, async b(c, d) {}, *e(...f) {} });
+({ get a(value) {} }); // error: early-error
+({ set a() {} }); // error: early-error
+({ set a(b, c) {} }); // error: early-error
+({ set a(...b) {} }); // error: early-error

@@ -10,3 +10,5 @@ new a?.b(); // error: early-error
 a?.b``; // error: early-error
 new import("a").b; // error: early-error
 class A { #b; c() { delete (this.#b); } } // error: early-error
+class B { #b; c() { a = a && #b in a; } }
+class C { #b; c() { 1 + #b in a; } } // error: early-error

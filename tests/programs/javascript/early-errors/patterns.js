@@ -17,4 +17,4 @@ a() = b; (a()) = b; a()++;
 [b, ...a = 1] = b; // error: early-error
 ({ ...[a] } = b); // error: early-error
 [...a, b]; a(...a, b);
-({ a = 1 }); // error: early-error
+({ absent = 1 }); // error: early-error

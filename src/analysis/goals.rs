@@ -47,6 +47,7 @@ impl Goals {
             [JOINS.name, NAMED_AS.name, DEFINED_BY.name, OVERLOAD.name, INHERITS.name, INSPECTS.name, FIRST.name];
         Self::explanations().and(&more).and(&[
             LINKAGE.name,
+            RESERVED.name,
             BORROWED.name,
             VISIBLE_AFTER.name,
             REBINDS.name,

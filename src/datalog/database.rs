@@ -18,8 +18,9 @@ pub struct Database {
     pub values: Arc<Values>,
 }
 
-/// Whether a rule can be the first of its stratum to derive a row.
-enum Prospect {
+/// Whether a rule can apply, as far as earlier strata show.
+pub(super) enum Prospect {
+    /// The first relation that it reads, and that must still be derived.
     Lacks(RelationId),
     Ready,
     None,
@@ -143,8 +144,19 @@ impl Database {
             }
             let index = program[relation].stratum;
             let stratum = &program.strata[index];
-            for (position, &rule) in stratum.rules.iter().enumerate().skip(ready) {
-                match self.prospect(program, &program[rule]) {
+            // The rules that can start the stratum come first. If none of them can apply, the others need nothing.
+            let count = stratum.rules.len();
+            // The syntax gets its rows only when its stratum is run.
+            has_work |= program[relation].layer == Layer::Syntax;
+            for position in ready..2 * count {
+                let (rule, is_sequel) = (&program[stratum.rules[position % count]], position >= count);
+                if is_sequel && !has_work {
+                    break;
+                }
+                if self.is_sequel(program, rule) != is_sequel {
+                    continue;
+                }
+                match self.prospect(program, rule) {
                     Prospect::Lacks(input) => {
                         pending.extend([(relation, position, has_work), (input, 0, false)]);
                         continue 'relations;
@@ -153,8 +165,7 @@ impl Database {
                     Prospect::None => {}
                 }
             }
-            // A stratum with no rules may be waiting for its facts.
-            if has_work || stratum.rules.is_empty() {
+            if has_work {
                 run(self, index)?;
             }
             for relation in &stratum.relations {
@@ -164,20 +175,23 @@ impl Database {
         Ok(())
     }
 
-    /// The first relation that a rule reads and that must still be derived, unless the rule cannot apply.
-    pub(super) fn lacking_input(&self, program: &Program, rule: &Rule) -> Option<RelationId> {
-        if let Prospect::Lacks(input) = self.prospect(program, rule) { Some(input) } else { None }
+    /// Whether a rule can apply only after another of its stratum has.
+    pub(super) fn is_sequel(&self, program: &Program, rule: &Rule) -> bool {
+        let stratum = program[rule.head.relation].stratum;
+        let mut atoms = rule.body.iter().filter_map(Premise::atom);
+        atoms.any(|atom| program[atom.relation].stratum == stratum && self[atom.relation].len() == 0)
     }
 
-    fn prospect(&self, program: &Program, rule: &Rule) -> Prospect {
+    pub(super) fn prospect(&self, program: &Program, rule: &Rule) -> Prospect {
         let stratum = program[rule.head.relation].stratum;
-        let (mut lacking, mut awaits_others) = (None, false);
+        let mut lacking = None;
         for premise in &rule.body {
             let Some(atom) = premise.atom() else { continue };
             let table = &self[atom.relation];
             if program[atom.relation].stratum == stratum {
-                awaits_others |= table.len() == 0;
-            } else if !self.complete[atom.relation.0] {
+                continue;
+            }
+            if !self.complete[atom.relation.0] {
                 lacking = lacking.or(Some(atom.relation));
             } else if matches!(premise, Premise::Holds(_)) {
                 let is_unmatched = match atom.terms[..] {
@@ -192,7 +206,7 @@ impl Database {
                 }
             }
         }
-        lacking.map_or(if awaits_others { Prospect::None } else { Prospect::Ready }, Prospect::Lacks)
+        lacking.map_or(Prospect::Ready, Prospect::Lacks)
     }
 
     /// Moves `cells` into a relation, and returns how many rows were new.

@@ -4,6 +4,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Database;
+use super::database::Prospect;
 use super::program::{Program, RelationId};
 
 struct Progress<'a> {
@@ -66,13 +67,19 @@ impl Database {
                 continue;
             }
             let before = pending.len();
-            pending.extend(
-                program.strata[stratum]
-                    .rules
-                    .iter()
-                    .rev()
-                    .flat_map(|&rule| self.lacking_input(program, &program[rule])),
-            );
+            let mut has_work = false;
+            for is_sequel in [false, true] {
+                for rule in program.strata[stratum].rules.iter().rev().map(|&rule| &program[rule]) {
+                    if self.is_sequel(program, rule) != is_sequel || (is_sequel && !has_work) {
+                        continue;
+                    }
+                    match self.prospect(program, rule) {
+                        Prospect::Lacks(input) => pending.push(input),
+                        Prospect::Ready => has_work = true,
+                        Prospect::None => {}
+                    }
+                }
+            }
             if pending.len() == before {
                 return Some(relation);
             }

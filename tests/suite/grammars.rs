@@ -65,7 +65,7 @@ fn a_valid_text_has_the_tree_that_tree_sitter_gives_it() {
             if tree.root_node().has_error() {
                 continue;
             }
-            let rows = folder.json(&["syntax", "--lang", language, "--format", "json", path.to_str().unwrap()]);
+            let rows = folder.json(&["syntax", "--lang", language, path.to_str().unwrap()]);
             let ours = rows.iter().skip(1).map(|row| {
                 let (text, number) = (|key| row[key].as_str().unwrap(), |key| row[key].as_u64().unwrap());
                 (

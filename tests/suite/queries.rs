@@ -29,16 +29,14 @@ fn no_relation_depends_on_what_else_is_asked_for() {
     );
     let everything = folder.dump("all", &["a.js", "--explanations"]);
     let mut compared = 0;
-    for relation in folder
-        .text(&["rules", "--lang", "javascript"])
-        .lines()
-        .filter_map(|line| line.strip_prefix("relation ")?.split('(').next())
-    {
+    let rules = folder.text(&["rules", "--lang", "javascript"]);
+    for (above, line) in rules.lines().zip(rules.lines().skip(1)) {
+        let Some(relation) = line.strip_prefix("relation ").and_then(|rest| rest.split('(').next()) else { continue };
         match everything.get(relation) {
             Some(rows) => {
                 assert_eq!(&folder.dump("one", &["a.js", "--relation", relation])[relation], rows, "{relation}")
             }
-            None if relation.starts_with("syntax_") || relation.starts_with("shown_") => {}
+            None if above.starts_with("#[") && (above.contains("syntax") || above.contains("lowering")) => {}
             None => assert!(folder.refusal(&["dump", "a.js", "--relation", relation]).contains("point of view")),
         }
         compared += 1;

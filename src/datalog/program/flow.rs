@@ -53,6 +53,12 @@ impl<'a> KindFlow<'a> {
         }
         let mut kinds: Kinds = None;
         for premise in body {
+            if let Premise::Compute(result, Function::Same, arguments) = premise
+                && Term::Variable(*result) == term
+                && let Some(text) = self.program.constant_text(arguments[0])
+            {
+                return Some(BTreeSet::from([text]));
+            }
             let Premise::Holds(atom) = premise else { continue };
             for (&other, possible) in atom.terms.iter().zip(&self.columns[atom.relation.0]) {
                 if let Some(possible) = possible

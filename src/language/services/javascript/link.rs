@@ -140,6 +140,8 @@ impl Linker<'_> {
                     {
                         let node = self.entry(module, name, entry);
                         self.facts.add(MODULE_KEEPS, (module, name, node));
+                        // It may be the default export, which makes for other advice.
+                        self.ask(Module { node: module, summary: summary.clone() }, Name(Kind::DEFAULT.0));
                     }
                     self.follow_stars(module, &summary, name);
                 }

@@ -82,9 +82,16 @@ fn note_directives(facts: &mut Recorder, file: &SourceFile) {
 fn note_spellings(facts: &mut Recorder) {
     for written in facts.leaf_texts() {
         let mut name = written;
-        if let Some(decoded) = decode(facts.texts().text(written.0)) {
-            name = facts.name(&decoded);
-            facts.add(SYNTAX_ESCAPED, (written, name));
+        let text = facts.texts().text(written.0);
+        if let Some(decoded) = decode(text) {
+            // Most files have no name with an escape, and then the rules need not look for one.
+            let is_string = text.starts_with(['"', '\'']);
+            let is_word =
+                text.chars().all(|each| !each.is_ascii() || each.is_ascii_alphanumeric() || "_$#\\{}".contains(each));
+            if is_string || is_word {
+                name = facts.name(&decoded);
+                facts.add(if is_string { ESCAPED_STRING } else { SYNTAX_ESCAPED }, (written, name));
+            }
         }
         note_globals(facts, name);
     }

@@ -1,6 +1,6 @@
 // Escapes, flags and digits.
+// holds: shown_as(_, "early-error")
 // never: escapes(@plain, _)
-// never: escaped_word(_, "'b'")
 let a = String.raw`C:\users\me \1`, b = "\\u \u{10FFFF} \x41 \u0041 \0 \1", c = `\0 \n`;
 `C:\users\me`; // error: early-error
 `\1`; // error: early-error

@@ -17,6 +17,6 @@ import value from "./value.mjs";
 import local from "./alias.mjs";
 import { own } from "./lib.mjs"; // error: no-such-export
 import { parameter } from "./lib.mjs"; // error: no-such-export
-import { Named as other } from "./lib.mjs"; // error: no-such-export
+import { Named as other } from "./lib.mjs"; // error: no-such-export // help: exported-by-default
 /*origin a*/a; /*origin b*/b; /*origin c*/c; /*origin f*/f; /*origin named*/Named; /*origin nested*/nested;
 /*origin all*/all; /*origin value*/value; /*origin local*/local; /*origin none*/hidden;

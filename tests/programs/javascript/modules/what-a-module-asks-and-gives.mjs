@@ -5,6 +5,7 @@
 // holds: requests(@first, "default", _)
 // never: requests(@first, "first", _)
 // holds: requests(@second, "named", _)
+// never: requests(@second, "n\\u0061med", _)
 // never: requests_all(@second, _)
 // holds: requests_all(@whole, _)
 // holds: exports_local("listed", "top")
@@ -15,7 +16,7 @@
 // holds: module_level("top", _, "let")
 // holds: module_level("nested", _, "var")
 // never: module_level("inner", _, _)
-import /*def first*/first, { named as /*def second*/second } from "\u0061";
+import /*def first*/first, { n\u0061med as /*def second*/second } from "\u0061";
 import * as /*def whole*/whole from "b";
 let top;
 { var nested; let inner; }

@@ -13,5 +13,7 @@ export default [
   {
     files: ['tree-sitter-*/**', 'grammar-helpers.js'],
     languageOptions: { globals: Object.fromEntries(GRAMMAR_WORDS.map((word) => [word, 'readonly'])) },
+    // The generator reads these patterns, and its syntax is stricter about `[`.
+    rules: { 'no-control-regex': 'off', 'no-useless-escape': 'off' },
   },
 ];

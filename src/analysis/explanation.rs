@@ -29,7 +29,7 @@ impl Analysis {
     /// This analysis, with the searches and near misses of `uses` derived too.
     pub fn about(&self, uses: &[Use]) -> Result<Analysis, String> {
         let mut analysis = self.clone();
-        analysis.derive(&Goals::answers().and(&SPELLINGS))?;
+        analysis.derive(&Goals::diagnostics().and(&SPELLINGS).and(&[RESOLVES.name]))?;
         if analysis.resembles != Posed::All {
             let (resemblances, _) = spelling::resemblances(&analysis, uses, MAX_SUGGESTIONS, MAX_COMPARISONS);
             analysis.resembles = Posed::Some;

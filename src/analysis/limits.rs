@@ -20,9 +20,7 @@ impl Analysis {
 /// For scopes that rules nest. The outermost scope of each kind is free, so that the limit is on what repeats.
 pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
     let Some(encloses) = analysis.rules.relation(ENCLOSES).map(|id| analysis.table(id)) else { return Ok(()) };
-    if encloses.fact_count() == encloses.len()
-        || (analysis.rules.is_as_built() && (encloses.len() as usize) < MAX_DEPTH)
-    {
+    if encloses.fact_count() == encloses.len() || (analysis.rules.is_as_built() && is_plainly_shallow(analysis)) {
         return Ok(());
     }
     let mut outer_of: FxHashMap<Scope, Scope> = FxHashMap::default();
@@ -62,6 +60,22 @@ pub fn check_nesting(analysis: &Analysis) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Whether the tree is less deep than the limit. Only large nodes are looked at, since a small one holds few levels.
+fn is_plainly_shallow(analysis: &Analysis) -> bool {
+    let Some(forest) = &analysis.facts.forest else { return false };
+    let mut ends: Vec<usize> = Vec::new();
+    for (position, entry) in
+        forest.entries().iter().enumerate().filter(|(_, entry)| entry.size as usize >= MAX_DEPTH / 2)
+    {
+        while ends.pop_if(|end| *end <= position).is_some() {}
+        ends.push(position + entry.size as usize);
+        if ends.len() >= MAX_DEPTH / 2 {
+            return false;
+        }
+    }
+    true
 }
 
 /// Runs before any rule that walks the chains of `extends`.

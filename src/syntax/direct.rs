@@ -174,18 +174,17 @@ impl Builder<'_> {
         let is_shown = self.stack.last().is_some_and(|root| root.is_shown);
         let root = self.entries.pop().filter(|_| is_shown).ok_or(Stop::Unsupported)?;
         self.entries.append(&mut self.comments);
-        let total = self.entries.len() + 1;
-        let mut ordered = vec![Entry { size: total as u32, ..root }; total];
-        // Where each node around this one starts.
-        let mut around: Vec<usize> = Vec::new();
-        for (position, entry) in self.entries.iter().enumerate().rev() {
-            while around.pop_if(|start| *start > position).is_some() {}
-            let start = position + 1 - entry.size as usize;
-            ordered[1 + start + around.len()] = *entry;
-            if entry.size > 1 {
-                around.push(start);
+        let mut entries = self.entries;
+        entries.push(root);
+        // The nodes around this one, each with where its parts start. None is written until those have all been read.
+        let mut around = vec![(0, Entry { size: entries.len() as u32, ..root })];
+        for position in (0..entries.len() - 1).rev() {
+            let entry = entries[position];
+            around.push((position + 1 - entry.size as usize, entry));
+            while let Some((_, whole)) = around.pop_if(|(start, _)| *start == position) {
+                entries[position + around.len()] = whole;
             }
         }
-        Ok(ordered)
+        Ok(entries)
     }
 }

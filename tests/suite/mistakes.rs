@@ -9,7 +9,7 @@ use fastrand::Rng;
 use resolve::{Diagnostic, Resolver, Severity};
 
 use crate::random;
-use crate::support::{ROOT, files_under};
+use crate::support::{Folder, ROOT, files_under};
 
 const TEACHING: [(&str, &str); 4] = [("decaf", "decaf"), ("decaf-stanford", "decaf"), ("inger", "i"), ("otil", "otil")];
 
@@ -144,4 +144,11 @@ fn the_words_of_other_languages_may_still_be_names() {
             assert_eq!(codes(&renamed), codes(&text), "{renamed}");
         }
     }
+}
+
+#[test]
+fn the_same_mistake_on_every_line_is_told_for_each() {
+    let text: String = (0..40).map(|index| format!("export Part{index} from './part{index}';\n")).collect();
+    let output = Folder::new().write("a.mjs", text).run(&["--format", "short", "a.mjs"]);
+    assert_eq!((output.status, output.stdout.matches("error[syntax]").count()), (1, 40), "{}", output.stdout);
 }

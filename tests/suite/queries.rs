@@ -30,14 +30,17 @@ fn no_relation_depends_on_what_else_is_asked_for() {
     let everything = folder.dump("all", &["a.js", "--explanations"]);
     let mut compared = 0;
     let rules = folder.text(&["rules", "--lang", "javascript"]);
-    for (above, line) in rules.lines().zip(rules.lines().skip(1)) {
-        let Some(relation) = line.strip_prefix("relation ").and_then(|rest| rest.split('(').next()) else { continue };
+    for relation in rules.lines().filter_map(|line| line.strip_prefix("relation ")?.split('(').next()) {
         match everything.get(relation) {
             Some(rows) => {
                 assert_eq!(&folder.dump("one", &["a.js", "--relation", relation])[relation], rows, "{relation}")
             }
-            None if above.starts_with("#[") && (above.contains("syntax") || above.contains("lowering")) => {}
-            None => assert!(folder.refusal(&["dump", "a.js", "--relation", relation]).contains("point of view")),
+            // A step from the syntax is dumped only on request.
+            None => {
+                let alone = folder.run(&["dump", "a.js", "--relation", relation]);
+                assert!(alone.status == 0 || alone.stderr.contains("point of view"), "{relation}: {}", alone.stderr);
+                continue;
+            }
         }
         compared += 1;
     }

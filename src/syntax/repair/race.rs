@@ -191,7 +191,12 @@ fn merge(mut runners: Vec<Runner>) -> Vec<Runner> {
         let is_one_token = matches!(one.change, Change::Insert | Change::Replace);
         if is_as_good && is_one_token && one.change == other.change && one.edits[0].span == other.edits[0].span {
             let Candidate { mut edits, others, .. } = runner.candidate;
-            better.candidate.others.extend(others.into_iter().chain([edits.remove(0).text]));
+            // Runners that passed a later mistake in different ways are copies, and their lists would double each time.
+            for other in others.into_iter().chain([edits.remove(0).text]) {
+                if other != better.candidate.edits[0].text && !better.candidate.others.contains(&other) {
+                    better.candidate.others.push(other);
+                }
+            }
         }
     }
     kept

@@ -230,7 +230,10 @@ impl<'a> Mender<'a> {
     fn give_up(&mut self) {
         let refused = self.refused().token.span;
         let error = (!self.is_cut()).then(|| self.unexpected());
-        self.repairs.push(Repair { edits: Vec::new(), error, damage: None, start: refused.start, refused });
+        // What has worn out the lexer here would take tree-sitter quadratic time.
+        let rest = self.is_spent().then(|| refused.to(self.file.whole()));
+        let edits = Vec::from_iter(rest.map(|rest| Edit::replace(rest, "")));
+        self.repairs.push(Repair { edits, error, damage: rest, start: refused.start, refused });
     }
 
     fn record(&mut self, candidate: &Candidate) {

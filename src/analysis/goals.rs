@@ -48,6 +48,7 @@ impl Goals {
         Self::explanations().and(&more).and(&[
             LINKAGE.name,
             RESERVED.name,
+            LINKS_TO.name,
             BORROWED.name,
             VISIBLE_AFTER.name,
             REBINDS.name,

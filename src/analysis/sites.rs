@@ -57,7 +57,9 @@ impl Analysis {
         let (kind, name) = match part {
             ColumnType::Use => {
                 let (_, name, _) = self.rows_with(USES, 2, node).next()?;
-                (first(&mut self.rows_of(USE_KIND, Use(node.0)).map(|(_, kind)| kind)), Some(name))
+                // What is both read and written is shown as written.
+                let kinds = self.rows_of(USE_KIND, Use(node.0)).map(|(_, kind)| kind);
+                (kinds.min_by_key(|&kind| (kind != Kind::WRITE, self.text(kind))), Some(name))
             }
             ColumnType::Decl => {
                 let (_, name, _) = self.rows_with(DECLARES, 2, node).chain(self.rows_with(IMPLICIT, 2, node)).next()?;

@@ -73,13 +73,27 @@ fn origin(analysis: &Analysis, decl: Decl) -> Node {
 }
 
 pub fn definition(documents: &mut Documents, parameters: &Json) -> Option<Json> {
-    let Target { analysis, name, .. } = Target::of(documents, parameters)?;
+    let Some(Target { analysis, name, .. }) = Target::of(documents, parameters) else {
+        return linked_definition(documents, parameters);
+    };
     let decl = analysis.meaning_of(name)?;
     location(
         documents,
         &analysis,
         origin(&analysis, analysis.rows_of(DEFINED_BY, decl).next().map_or(decl, |(_, definition)| definition)),
     )
+}
+
+/// For a name that is neither a use nor a declaration of this file, as in a re-export.
+fn linked_definition(documents: &mut Documents, parameters: &Json) -> Option<Json> {
+    let (_, analysis) = documents.subject(parameters)?;
+    let offset = positions::offset(&analysis.facts.files[0].source, &parameters["position"])?;
+    let is_there = |&(node, _): &(Node, Node)| {
+        let site = analysis.site(node);
+        site.file == 0 && (site.extent.start..=site.extent.end).contains(&offset)
+    };
+    let (_, origin) = analysis.rows(LINKS_TO).find(is_there)?;
+    location(documents, &analysis, origin)
 }
 
 pub fn references(documents: &mut Documents, parameters: &Json) -> Option<Json> {

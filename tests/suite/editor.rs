@@ -136,6 +136,10 @@ fn diagnostics_follow_edits_and_unsaved_imports() {
         (&json!(editor.uri("util.js")), &json!(22))
     );
     assert_eq!(editor.ask("references", "util.js", "fresh", json!({})).unwrap().as_array().unwrap().len(), 3);
+    editor.open("index.js", "export { fresh as renamed } from './util.js';");
+    for name in ["fresh", "renamed"] {
+        assert_eq!(editor.ask("definition", "index.js", name, json!({})).unwrap(), definition);
+    }
     let change = json!({ "range": { "start": { "line": 1, "character": 12 }, "end": { "line": 1, "character": 18 } }, "text": "fresh" });
     editor.notify(
         "textDocument/didChange",

@@ -31,8 +31,8 @@ pub mod cost {
     pub const DELETED_MARK: u32 = 66;
     pub const SWAP: u32 = 80;
     pub const DELETED_WORD: u32 = 95;
-    /// For a keyword that starts a line, where the next token fits it.
-    pub const DELETED_HEADING: u32 = 120;
+    /// For deleting, or putting a word before, a keyword that starts a line and that the next token fits.
+    pub const UNDONE_HEADING: u32 = 40;
     pub const PAIR_AFTER_KEYWORD: u32 = 48;
     pub const PAIR: u32 = 90;
     pub const REPLACEMENT: u32 = 100;
@@ -198,12 +198,11 @@ impl Mender<'_> {
     fn single_changes(&mut self, visit: &Visit, back: usize, found: &mut Vec<Candidate>) {
         let written = self.slice(visit.token.span);
         let (is_near, starts_line) = (back < MAX_BACK_FOR_ANY, self.starts_line(visit));
+        let is_heading = back > 1 && (starts_line || visit.parse.offset() == 0) && self.is_keyword(visit.token);
         if !visit.token.is_end() && (is_near || !is_word(written)) {
             let is_meant = is_word(written) || (written == TERMINATOR && !self.follows_bracket(visit));
             let mut cost = if is_meant { cost::DELETED_WORD } else { cost::DELETED_MARK };
-            if back > 1 && starts_line && self.is_keyword(visit.token) {
-                cost = cost::DELETED_HEADING;
-            }
+            cost += if is_heading { cost::UNDONE_HEADING } else { 0 };
             found.extend(self.edited(Change::Delete, visit, Edit::replace(visit.token.span, ""), cost));
         }
         if back <= 1 {
@@ -222,7 +221,8 @@ impl Mender<'_> {
             {
                 continue;
             }
-            let cost = self.cost_of_inserting(token, visit);
+            let undoes = is_heading && is_word(token) && token != PLACEHOLDER && !self.is_separator(token);
+            let cost = self.cost_of_inserting(token, visit) + if undoes { cost::UNDONE_HEADING } else { 0 };
             let Some(inserted) = self.edited(Change::Insert, visit, Edit::insert(visit, token), cost) else { continue };
             if (may_be_replaced || is_respelling) && !is_quote(token) && !visit.token.is_end() && token != written {
                 let (change, cost) = if is_respelling {

@@ -74,6 +74,7 @@ impl Analysis {
     /// Fails with the reason if the program is past a limit.
     pub fn new(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Result<Self, String> {
         let mut analysis = Self::unrun(facts, rules, lints);
+        lowered::adopt(&mut analysis.database, &analysis.facts, &analysis.rules);
         analysis.find_places();
         analysis.derive(goals)?;
         Ok(analysis)
@@ -92,6 +93,7 @@ impl Analysis {
                 analysis.database.adopt(id, &self.database, old);
             }
         }
+        analysis.has_checked_nesting = rules.relation(ENCLOSES).is_some_and(|id| analysis.database.is_complete(id));
         analysis.find_places();
         analysis.derive(goals)?;
         Ok(analysis)
@@ -100,7 +102,6 @@ impl Analysis {
     /// What each rule costs, when the evaluator derives `goals` from the facts alone.
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
         let mut fresh = Self::unrun(self.facts.clone(), self.rules.clone(), &self.lints);
-        fresh.database = inputs::database(&fresh.facts, &fresh.rules, &self.lints);
         fresh.find_places();
         let questions = [
             self.rules.relation(EXPLAINED),
@@ -117,10 +118,8 @@ impl Analysis {
 
     fn unrun(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>) -> Self {
         let rules = rules.applied_to(&facts);
-        let mut database = inputs::database(&facts, &rules, lints);
-        lowered::adopt(&mut database, &facts, &rules);
         Self {
-            database,
+            database: inputs::database(&facts, &rules, lints),
             facts,
             rules,
             late: Arc::default(),

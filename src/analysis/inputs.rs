@@ -18,13 +18,11 @@ pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
             database.give(id, table);
         }
     }
-    let mut give = |relation: Option<RelationId>, mut cells: Vec<Value>| {
+    let mut give = |relation: Option<RelationId>, cells: Vec<Value>| {
         if let Some(relation) = relation
             && !cells.is_empty()
         {
-            let mut table = Table::of_facts(program[relation].columns.len(), Vec::new());
-            table.add_facts(&mut cells);
-            database.give(relation, &Arc::new(table));
+            database.give(relation, &Arc::new(Table::without_repeats(program[relation].columns.len(), cells)));
         }
     };
     give(rules.relation(WARN), lints.iter().map(|lint| values.intern(lint)).collect());

@@ -37,12 +37,8 @@ impl Database {
             }));
         }
         let mut tables = Vec::new();
-        for (relation, mut cells) in program.relations.iter().zip(stated) {
-            let mut table = Table::of_facts(relation.columns.len(), Vec::new());
-            if !cells.is_empty() {
-                table.add_facts(&mut cells);
-            }
-            tables.push(Arc::new(table));
+        for (relation, cells) in program.relations.iter().zip(stated) {
+            tables.push(Arc::new(Table::without_repeats(relation.columns.len(), cells)));
         }
         let relations = program.relations.iter();
         let complete = relations.map(|relation| relation.rules.is_empty() && relation.layer != Layer::Syntax).collect();

@@ -43,6 +43,15 @@ impl Table {
         Self { arity, length, cells, batches: Vec::new(), indexes: OnceLock::new(), shape, groups }
     }
 
+    /// A table of facts that may repeat.
+    pub fn without_repeats(arity: usize, mut cells: Vec<Value>) -> Self {
+        let mut table = Self::of_facts(arity, Vec::new());
+        if !cells.is_empty() {
+            table.add_facts(&mut cells);
+        }
+        table
+    }
+
     /// The rows must have that shape.
     pub fn shaped(self, shape: Shape) -> Self {
         Self { shape, ..self }

@@ -241,14 +241,14 @@ impl Forest {
         // The id of each node that is around this one, and where it ends.
         let mut open: Vec<(Value, u32)> = Vec::new();
         for (position, entry) in (0..).zip(entries) {
-            let (id, end) = (position, position + entry.size);
+            let end = position + entry.size;
             while open.pop_if(|&mut (_, outer_end)| outer_end <= position).is_some() {}
             if let Some(&(parent, outer_end)) = open.last() {
-                cells.push([parent, self.fields[usize::from(entry.field.0)], id]);
+                cells.push([parent, self.fields[usize::from(entry.field.0)], position]);
                 next_sibling.push(if end < outer_end { end - 1 } else { u32::MAX });
             }
             if entry.size > 1 {
-                open.push((id, end));
+                open.push((position, end));
             }
         }
         let is_one_tree = entries[0].size as usize == entries.len();

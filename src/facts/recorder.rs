@@ -220,15 +220,10 @@ impl Recorder {
     }
 
     fn freeze(self, may_repeat: impl Fn(&[ColumnType]) -> bool) -> Facts {
-        let distinct = |arity: usize, mut cells: Vec<Value>| {
-            let mut table = Table::of_facts(arity, Vec::new());
-            table.add_facts(&mut cells);
-            table
-        };
         let table = |(cells, (_, columns)): (Vec<Value>, &(&str, &[ColumnType]))| {
             (!cells.is_empty()).then(|| {
                 Arc::new(if may_repeat(columns) {
-                    distinct(columns.len(), cells)
+                    Table::without_repeats(columns.len(), cells)
                 } else {
                     Table::of_facts(columns.len(), cells)
                 })
@@ -246,7 +241,7 @@ impl Recorder {
             custom: self
                 .custom
                 .into_iter()
-                .map(|((name, arity), cells)| (name, Arc::new(distinct(arity, cells))))
+                .map(|((name, arity), cells)| (name, Arc::new(Table::without_repeats(arity, cells))))
                 .collect(),
             dumped: None,
             lowered: self.lowered,

@@ -106,9 +106,8 @@ pub(super) fn languages() -> Vec<Language> {
         let service = services::of(&manifest).expect("the tests read every built-in manifest");
         let grammar = normalise(&folder.join(manifest.grammar.as_ref().map_or("", |path| path.as_ref())));
         let (_, parser) = PARSERS.iter().find(|(path, _)| Path::new(path) == grammar).expect("the build compiled it");
-        let (parser, highlights) =
-            ((*parser).into(), text_of(&grammar.join("queries/highlights.scm")).unwrap_or_default());
-        let (highlights, grammar) = (highlights.into(), OnceLock::new());
+        let highlights = text_of(&grammar.join("queries/highlights.scm")).unwrap_or_default().into();
+        let (parser, grammar) = ((*parser).into(), OnceLock::new());
         languages.push(Language { manifest, home: Home::BuiltIn(folder), service, parser, highlights, grammar });
     }
     // Of two dialects, the one with the shorter name is the default.

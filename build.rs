@@ -23,6 +23,7 @@ mod generate;
 #[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/language/listing.rs"]
 mod listing;
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/source"]
 mod source {
     mod characters;

@@ -11,10 +11,10 @@ pub fn generate(program: &Program, literals: &[&str], stratum: &Stratum) -> Stri
     let relations = program.relations_of(stratum);
     let (mut source, mut fields) = (String::new(), String::new());
     for &id in &relations {
-        let Relation { name, columns, rules, .. } = &program[id];
+        let Relation { name, columns, .. } = &program[id];
         source += &format!("relation r_{name}({});\n", vec!["u32"; columns.len()].join(", "));
         fields += &format!("&mut rules.__r_{name}_ind_common,");
-        for rule in rules.iter().filter(|_| stratum.relations.contains(&id)).map(|&rule| &program[rule]) {
+        for rule in stratum.rules.iter().map(|&rule| &program[rule]).filter(|rule| rule.head.relation == id) {
             source += &format!("// {}\n{};\n", rule.name, clause(program, literals, &relations, rule));
         }
     }

@@ -65,16 +65,16 @@ pub fn generate(sets: &[RuleSet], output: &Path) -> String {
     let mut list = String::new();
     for RuleSet { name, program } in sets {
         let mut strata = String::new();
-        for stratum in &program.strata {
+        for stratum in program.strata.iter().chain(&program.project_strata) {
             let first = stratum.relations.iter().map(|&id| &program[id]).min_by_key(|relation| &relation.name);
             // An inherited attribute is handed down in one pass, with no join.
-            let Some(first) = first.filter(|relation| !relation.rules.is_empty() && relation.given.is_none()) else {
+            let Some(first) = first.filter(|relation| !stratum.rules.is_empty() && relation.given.is_none()) else {
                 strata += "None,";
                 continue;
             };
             let (module, _) = modules.entry(program.signature(stratum)).or_insert_with(|| {
                 (
-                    format!("{}_{}", name.replace('-', "_"), first.name),
+                    format!("{}_{}_{:?}", name.replace('-', "_"), first.name, program[stratum.rules[0]].stage).to_lowercase(),
                     crate::ascent::generate(program, &literals, stratum),
                 )
             });

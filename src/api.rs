@@ -48,7 +48,8 @@ impl Resolver {
 
     fn with_edits(language: &'static Language, edits: Edits, files: Overlay) -> Result<Self, Error> {
         let rules = RuleSet::new(language.name(), &edits).map_err(refusal)?;
-        let pipeline = Pipeline { rulebook: Rulebook::of(language.name(), Arc::new(rules)), lints: Arc::default() };
+        let rulebook = Rulebook::of(language.name(), Arc::new(rules));
+        let pipeline = Pipeline { rulebook, lints: Arc::default(), cache: None };
         Ok(Self { language, edits, pipeline: Arc::new(pipeline), files })
     }
 
@@ -109,9 +110,8 @@ impl Resolver {
         let (file, mut files) =
             (Arc::new(SourceFile::decode(path.as_ref(), text.as_bytes()).map_err(Error)?), self.files.clone());
         files.insert(file.clone());
-        let workspace = Workspace::new(Arc::new(files), Settings::default(), crate::analysis::lower).map_err(Error)?;
-        let program = self.pipeline.analyse(self.language, &file, &workspace, &Goals::explanations()).map_err(Error)?;
-        Ok(Analysis(program.analysis))
+        let workspace = Arc::new(Workspace::new(Arc::new(files), Settings::default()).map_err(Error)?);
+        self.pipeline.analyse_one(self.language, &file.path, &workspace, &Goals::explanations()).map(Analysis).map_err(Error)
     }
 }
 
@@ -183,7 +183,7 @@ impl Analysis {
             .relation_named(name)
             .ok_or_else(|| Error(format!("there is no relation named `{name}`")))?;
         self.0.rules.check_readable(id).map_err(Error)?;
-        let analysis = self.0.under(self.0.rules.clone(), &Goals::of(&[name])).map_err(Error)?;
+        let analysis = self.0.under(self.0.rules.clone(), &Goals::of(&[name])).map_err(Error)?.holder_of(id);
         let columns = &analysis.program()[id].columns;
         let value = |(&value, column_type): (&u32, ColumnType)| match column_type {
             ColumnType::Number => Value::Number(value),

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Explainer, Words};
-use crate::datalog::program::{Aggregate, Layer, Premise, Relation, RelationId, Term};
+use super::{Analysis, Explainer, Words};
+use crate::datalog::program::{Aggregate, Layer, Premise, Relation, RelationId, Stage, Term};
 use crate::datalog::{Failure, Value};
+use crate::facts::Node;
 
 /// How many relations deep the failures are followed. The rest is one more `why` away.
 const DEPTH: usize = 12;
@@ -52,6 +53,43 @@ impl Explainer<'_> {
         depth: usize,
         trail: &mut Trail,
     ) -> Absence {
+        let analysis = self.analysis;
+        let ask = |other: &Analysis, trail: &mut Trail| {
+            let mut explainer = other.explainer();
+            explainer.prover.reaches_syntax = self.prover.reaches_syntax;
+            let mut trail = Trail { seen: HashSet::new(), is_idle: trail.is_idle.clone() };
+            explainer.absence_here(relation, &analysis.pattern_for(other, relation, pattern), depth, &mut trail)
+        };
+        let is_linked = analysis.program().is_linked(relation);
+        let mut absence = match analysis.host_of(relation, pattern) {
+            Some(host) => {
+                let mut absence = ask(&host, trail);
+                absence.tuple += &format!(" in {}", host.facts.place_of(&host.facts.given_site(Node(0))).file);
+                absence
+            }
+            None => self.absence_here(relation, pattern, depth, trail),
+        };
+        if analysis.database.stage == Stage::File
+            && let Some(link) = analysis.link().filter(|_| is_linked)
+        {
+            let across = ask(&link.whole(), trail);
+            absence.fact &= across.fact;
+            absence.elided |= across.elided;
+            absence.failures.extend(across.failures);
+        } else if absence.fact && !is_linked && self.is_derived_by_each_file(relation) {
+            // With no node to say which file is meant, there is no one set of reasons.
+            (absence.fact, absence.elided) = (false, true);
+        }
+        absence
+    }
+
+    fn is_derived_by_each_file(&self, relation: RelationId) -> bool {
+        let Relation { rules, layer, .. } = &self.analysis.program()[relation];
+        self.analysis.database.stage == Stage::Project && !rules.is_empty() && *layer == Layer::Derived
+    }
+
+    /// By the rules of this analysis's own stage.
+    fn absence_here(&self, relation: RelationId, pattern: &[Option<Value>], depth: usize, trail: &mut Trail) -> Absence {
         let fact = self.prover.rules_for(relation).next().is_none();
         let elided = !fact && (depth == 0 || !trail.seen.insert((relation, pattern.to_vec())));
         let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };

@@ -103,7 +103,8 @@ fn counterparts(
     let Some(relation) = here.analysis.rules.counterpart(relation, &there.analysis.rules) else {
         return Some(Vec::new());
     };
-    there.analysis.database.is_complete(relation).then(|| there.prover.matching(relation, pattern).collect())
+    let is_known = there.analysis.database.is_complete(relation) || there.analysis.is_abroad(relation, pattern);
+    is_known.then(|| there.prover.matching(relation, pattern).collect())
 }
 
 fn is_lost(here: &Explainer, there: &Explainer, tuple: Tuple) -> bool {

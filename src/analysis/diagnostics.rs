@@ -96,7 +96,8 @@ impl Analysis {
             let table = self.table(relation);
             for row in 0..table.len() {
                 let (tuple, node, code) = (Tuple { relation, row }, table.row(row)[0], table.row(row)[1]);
-                if row < table.fact_count() && !unparsed.contains(&Node(node)) {
+                let inferences: Vec<Inference> = prover.inferences(tuple).collect();
+                if row < table.fact_count() && inferences.is_empty() && !unparsed.contains(&Node(node)) {
                     let message = self.plain_message(Node(node), Kind(code));
                     diagnostics.push(self.given_diagnostic(
                         severity,
@@ -109,7 +110,7 @@ impl Analysis {
                 }
                 let mut named = FxHashSet::default();
                 for inference in
-                    prover.inferences(tuple).filter(|inference| named.insert(&self.program()[inference.rule].name))
+                    inferences.into_iter().filter(|inference| named.insert(&self.program()[inference.rule].name))
                 {
                     diagnostics.push(self.derived_diagnostic(
                         severity,

@@ -77,8 +77,13 @@ impl Goals {
         self
     }
 
+    /// The relations that the project's rules must derive first.
+    pub fn linked(&self, rules: &RuleSet) -> Vec<RelationId> {
+        self.relations(rules).into_iter().flat_map(|goal| rules.linked_inputs(goal)).copied().collect()
+    }
+
     /// Where a user has taken a built-in's name, both relations are derived.
-    pub(super) fn relations(&self, rules: &RuleSet) -> Vec<RelationId> {
+    pub fn relations(&self, rules: &RuleSet) -> Vec<RelationId> {
         let program = &rules.program;
         let Self::Relations(names) = self else { return program.relation_ids().collect() };
         let mut relations: Vec<RelationId> = names.iter().filter_map(|name| program.relation_named(name)).collect();

@@ -1,5 +1,6 @@
 //! The rows that the rules start from: a program's facts, and those made for the rules in force.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Analysis, Diagnostic};
@@ -8,6 +9,7 @@ use crate::datalog::{Database, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Id, Node};
 use crate::rules::{NOWHERE, RuleSet};
+use crate::source::normalise;
 
 pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
     let (program, values) = (&rules.program, &facts.values);
@@ -44,7 +46,8 @@ impl Analysis {
             return;
         }
         let find = |(constant, &value): (&Constant, &Value)| match *constant {
-            Constant::Place { line, column, column_type } => {
+            Constant::Place { ref file, .. } if file.is_some() && !self.starts_from(file.as_deref()) => NOWHERE,
+            Constant::Place { line, column, column_type, .. } => {
                 self.node_at(line, column, column_type).map_or(NOWHERE, Node::value)
             }
             _ => value,
@@ -57,6 +60,11 @@ impl Analysis {
             self.database.set_facts(program, relation, nodes);
         }
         self.late = Arc::default();
+    }
+
+    fn starts_from(&self, path: Option<&str>) -> bool {
+        let root = self.facts.files.first().map(|file| file.source.name.clone()).or_else(|| self.facts.root_path());
+        root.zip(path).is_some_and(|(root, path)| normalise(Path::new(&*root)) == normalise(Path::new(path)))
     }
 
     /// The place is in the program's own file. A node of another file stands where it does in the order of ids.

@@ -11,7 +11,7 @@ mod goals;
 mod inputs;
 mod late;
 mod limits;
-mod lowered;
+mod link;
 mod near_misses;
 pub mod reference;
 mod rename;
@@ -30,7 +30,7 @@ pub use derivation::{Justification, Line};
 pub use diagnostics::{Diagnostic, Label, Phase, Severity};
 pub use explanation::{Explainer, Explanation};
 pub use goals::Goals;
-pub use lowered::lower;
+pub use link::{Files, Link, Share};
 pub use near_misses::{NearMisses, Suggestion};
 pub use rename::{Edits, check_linkage};
 use rustc_hash::FxHashMap;
@@ -39,7 +39,7 @@ pub use story::Told;
 pub use symbols::{ScopeEntry, Symbol, SymbolTable};
 pub use words::{Words, counted};
 
-use crate::datalog::program::{ColumnType, Layer, Program, Relation, RelationId};
+use crate::datalog::program::{ColumnType, Layer, Program, Relation, RelationId, Stage};
 use crate::datalog::{Database, Prover, RuleCost, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Handle, Id, Kind, Node, Row};
@@ -62,6 +62,8 @@ pub struct Analysis {
     pub facts: Arc<Facts>,
     pub rules: Arc<RuleSet>,
     pub database: Database,
+    /// `None` for a file on its own, to which the project's rules add nothing.
+    seat: Option<link::Seat>,
     late: Arc<late::Late>,
     lints: Arc<[String]>,
     nouns: OnceLock<Arc<FxHashMap<Kind, Kind>>>,
@@ -73,36 +75,59 @@ pub struct Analysis {
 impl Analysis {
     /// Fails with the reason if the program is past a limit.
     pub fn new(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>, goals: &Goals) -> Result<Self, String> {
-        let mut analysis = Self::unrun(facts, rules, lints);
-        lowered::adopt(&mut analysis.database, &analysis.facts, &analysis.rules);
-        analysis.find_places();
+        let mut analysis = Self::alone(facts, rules, lints);
         analysis.derive(goals)?;
         Ok(analysis)
     }
 
-    /// Analyses the same facts under other rules, keeping each table that the change cannot affect.
+    /// With nothing derived yet.
+    pub fn alone(facts: Arc<Facts>, rules: Arc<RuleSet>, lints: &Arc<[String]>) -> Self {
+        let mut analysis = Self::unrun(facts, rules, lints);
+        analysis.find_places();
+        analysis
+    }
+
+    /// Analyses the same file of the same project under other rules.
     pub fn under(&self, rules: Arc<RuleSet>, goals: &Goals) -> Result<Self, String> {
+        let mut analysis = self.alone_under(rules.clone());
+        analysis.succeed(self, &rules)?;
+        analysis.derive(goals)?;
+        Ok(analysis)
+    }
+
+    /// The file on its own under some rules, with each table that neither they nor its project can change.
+    pub fn alone_under(&self, rules: Arc<RuleSet>) -> Self {
         let mut analysis = Self::unrun(self.facts.clone(), rules, &self.lints);
         let rules = &analysis.rules;
         let changed = rules.changes_from(&self.rules);
         for id in rules.program.relation_ids() {
             if !changed[id.0]
                 && !rules.is_explanatory(id)
+                && rules.linked_inputs(id).is_empty()
                 && let Some(old) = rules.counterpart(id, &self.rules)
+                && self.rules.linked_inputs(old).is_empty()
             {
                 analysis.database.adopt(id, &self.database, old);
             }
         }
-        analysis.has_checked_nesting = rules.relation(ENCLOSES).is_some_and(|id| analysis.database.is_complete(id));
+        analysis.has_checked_nesting = self.has_checked_nesting && rules.relation(ENCLOSES).is_some_and(|id| analysis.database.is_complete(id));
         analysis.find_places();
-        analysis.derive(goals)?;
-        Ok(analysis)
+        analysis
     }
 
     /// What each rule costs, when the evaluator derives `goals` from the facts alone.
     pub fn profile(&self, goals: &Goals, costs: &mut [RuleCost]) -> Result<(), String> {
         let mut fresh = Self::unrun(self.facts.clone(), self.rules.clone(), &self.lints);
+        let goals = goals.relations(&self.rules);
+        if self.database.stage == Stage::Project {
+            fresh.database = self.database.restarted(self.program());
+            let derived = Vec::from_iter(goals.into_iter().filter(|&goal| self.database.is_complete(goal)));
+            let outcome = self.rules.profile(&mut fresh.database, &self.facts, &derived, costs);
+            return outcome.map_err(|runaway| self.describe_runaway(runaway));
+        }
         fresh.find_places();
+        fresh.succeed(self, &self.rules)?;
+        fresh.take_rows(&goals)?;
         let questions = [
             self.rules.relation(EXPLAINED),
             self.rules.relation(RESEMBLES),
@@ -112,7 +137,7 @@ impl Analysis {
         for relation in questions.into_iter().flatten() {
             fresh.database.set_facts(self.program(), relation, self.database[relation].facts_only().cells().to_vec());
         }
-        let outcome = self.rules.profile(&mut fresh.database, &self.facts, &goals.relations(&self.rules), costs);
+        let outcome = self.rules.profile(&mut fresh.database, &self.facts, &goals, costs);
         outcome.map_err(|runaway| self.describe_runaway(runaway))
     }
 
@@ -122,6 +147,7 @@ impl Analysis {
             database: inputs::database(&facts, &rules, lints),
             facts,
             rules,
+            seat: None,
             late: Arc::default(),
             lints: lints.clone(),
             nouns: OnceLock::new(),
@@ -165,6 +191,7 @@ impl Analysis {
     }
 
     fn complete(&mut self, goals: &[RelationId]) -> Result<(), String> {
+        self.take_rows(goals)?;
         self.rules.derive(&mut self.database, &self.facts, goals).map_err(|runaway| self.describe_runaway(runaway))
     }
 
@@ -184,7 +211,9 @@ impl Analysis {
     }
 
     pub fn prover(&self) -> Prover<'_> {
-        Prover::new(self.program(), &self.database)
+        let mut prover = Prover::new(self.program(), &self.database);
+        prover.abroad = self.seat.as_ref().map(|_| self as _);
+        prover
     }
 
     pub fn text(&self, id: impl Id) -> &str {

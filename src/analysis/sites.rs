@@ -25,6 +25,9 @@ impl Analysis {
     /// The node in a part that a column of this type can hold, if it plays one.
     pub fn site_as(&self, node: Node, column_type: ColumnType) -> Site {
         let given = self.facts.given_site(node);
+        if self.facts.is_foreign(node) {
+            return given;
+        }
         let site = self.in_any_part(node, given, column_type);
         if !self.rules.lowers() || (site.node_type == given.node_type && given.node_type != ColumnType::Node) {
             return site;
@@ -38,7 +41,8 @@ impl Analysis {
     }
 
     fn in_any_part(&self, node: Node, given: Site, column_type: ColumnType) -> Site {
-        if !self.rules.lowers() || (given.node_type != ColumnType::Node && column_type.includes(given.node_type)) {
+        let is_settled = given.node_type != ColumnType::Node && column_type.includes(given.node_type);
+        if !self.rules.lowers() || is_settled || self.facts.is_foreign(node) {
             return given;
         }
         let fitting = PARTS.into_iter().filter(|&part| column_type.includes(part));

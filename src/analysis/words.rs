@@ -106,6 +106,7 @@ impl Words<'_> {
         let is_plain = site.node_type == ColumnType::Node && site.name.is_none();
         match (form, site.node_type) {
             ("place", _) => self.place(site),
+            ("" | "short", _) if self.is_file(node) => name(),
             ("where", _) => self.relative_place(node, site),
             ("kind", _) => noun.to_string(),
             ("a", _) => with_article(noun),
@@ -128,6 +129,11 @@ impl Words<'_> {
             _ if site.name.is_some() => format!("the {noun} {} at {}", name(), self.place(site)),
             _ => format!("the {noun} at {}", self.place(site)),
         }
+    }
+
+    fn is_file(self, node: Node) -> bool {
+        let facts = &self.analysis.facts;
+        facts.is_foreign(node) && facts.given_site(node).kind == Kind::FILE
     }
 
     /// A noun that ends in "of" is that of a part of what has the name, as "body of" is.
@@ -173,6 +179,7 @@ impl Words<'_> {
             Some(number) if column_type == ColumnType::Number => number.to_string(),
             Some(text) if column_type.is_text() => format!("{:?}", self.analysis.text(Name(text))),
             Some(NOWHERE) => "?".to_string(),
+            Some(node) if self.is_file(Node(node)) => format!("{:?}", self.analysis.name(Node(node))),
             Some(node) => self.place(&self.analysis.site_as(Node(node), column_type)),
         }
     }

@@ -1,7 +1,6 @@
 //! `resolve report`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::arguments::Options;
 use super::console::Console;
@@ -44,8 +43,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         let facts = &program.analysis.facts;
         // A dump may have come from anyone, so only a file that the user names is put on the page.
         let original = arguments.file.as_deref().and_then(|path| session.project.workspace.files.read(path).ok());
-        let facts = Arc::new(facts.with_text(original));
-        program = session.project.pipeline.derive(program.language, facts, &Goals::symbols())?;
+        program.analysis = program.analysis.with_facts(facts.with_text(original), &Goals::symbols())?;
     }
     let page = report::render(&program.analysis, program.language)?;
     match arguments.output.as_deref().filter(|path| *path != Path::new("-")) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::functions::Fuel;
-use super::program::{Layer, Premise, Program, RelationId, Rule, Term};
+use super::program::{Layer, Premise, Program, RelationId, Rule, Stage, Term};
 use super::shape::Shape;
 use super::storage::Version;
 use super::table::Table;
@@ -16,6 +16,8 @@ pub struct Database {
     constants: Arc<[Value]>,
     complete: Vec<bool>,
     pub values: Arc<Values>,
+    /// Only the rules of this stage derive anything here.
+    pub stage: Stage,
 }
 
 /// Whether a rule can apply, as far as earlier strata show.
@@ -42,7 +44,24 @@ impl Database {
         }
         let relations = program.relations.iter();
         let complete = relations.map(|relation| relation.rules.is_empty() && relation.layer != Layer::Syntax).collect();
-        Self { tables, constants, complete, values }
+        Self { tables, constants, complete, values, stage: Stage::File }
+    }
+
+    /// The same rows, for the project's rules. What is derived for each file has only the rows that it is given.
+    pub fn for_project(self, program: &Program) -> Self {
+        let complete = program.relation_ids().map(|id| !program.is_linked(id)).collect();
+        Self { complete, stage: Stage::Project, ..self }
+    }
+
+    /// The project's tables as they were before anything was derived.
+    pub fn restarted(&self, program: &Program) -> Self {
+        let tables = self.tables.iter().map(|table| Arc::new(table.facts_only())).collect();
+        Self { tables, ..self.clone() }.for_project(program)
+    }
+
+    /// Gives a relation all of its rows.
+    pub fn settle(&mut self, relation: RelationId, table: Arc<Table>) {
+        (self.tables[relation.0], self.complete[relation.0]) = (table, true);
     }
 
     /// The same rows for another program, in which each constant must have the same value.
@@ -139,7 +158,7 @@ impl Database {
                 continue;
             }
             let index = program[relation].stratum;
-            let stratum = &program.strata[index];
+            let stratum = &program.strata_at(self.stage)[index];
             // The rules that can start the stratum come first. If none of them can apply, the others need nothing.
             let count = stratum.rules.len();
             // The syntax gets its rows only when its stratum is run.

@@ -83,7 +83,7 @@ impl Evaluator {
             if elsewhere(database, stratum) {
                 return Ok(());
             }
-            let stratum = &program.strata[stratum];
+            let stratum = &program.strata_at(database.stage)[stratum];
             for round in 0.. {
                 for &id in &stratum.rules {
                     for variant in self.variants(program, id) {

@@ -51,6 +51,7 @@ pub fn apply(function: Function, arguments: &[Value], values: &Values, fuel: &mu
         Function::Length => return Some(text(0).chars().count() as Value),
         Function::Parse => return text(0).parse().ok(),
         Function::NewNode => return values.new_node(arguments[0], arguments[1]),
+        Function::FileOf => return values.file_of(arguments[0]),
         Function::StartsWith => return Some(text(0).starts_with(text(1)).into()),
         Function::EndsWith => return Some(text(0).ends_with(text(1)).into()),
         Function::Contains => return Some(text(0).contains(text(1)).into()),

@@ -20,7 +20,7 @@ mod values;
 
 pub use database::Database;
 pub use evaluate::{Evaluator, RuleCost, Runaway, VISITS_PER_TUPLE};
-pub use proof::{Failure, Inference, Prover, Tuple};
+pub use proof::{Abroad, Failure, Inference, Prover, Tuple};
 pub use shape::Shape;
 pub use stream::{Stream, compare_rows};
 pub use table::Table;

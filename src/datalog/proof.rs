@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::join::{self, Join, Operation};
-use super::program::plan::{self, Columns, Variables};
+use super::program::plan::{self, Variables};
 use super::program::*;
 use super::{Database, Value};
 
@@ -18,6 +18,22 @@ use super::{Database, Value};
 pub struct Tuple {
     pub relation: RelationId,
     pub row: u32,
+}
+
+impl Tuple {
+    /// From here on, a row's number is that of a visitor: a tuple of another database, in this one's values.
+    pub const FIRST_VISITOR: u32 = 1 << 31;
+}
+
+/// Takes a proof on into the other databases of a project.
+pub trait Abroad {
+    fn values(&self, visitor: Tuple) -> &[Value];
+
+    /// How a visitor, or a row that this database was given, was derived.
+    fn inferences(&self, tuple: Tuple, reaches_syntax: bool) -> Vec<Inference>;
+
+    /// The tuples that fit a pattern; `None` if this database has them all.
+    fn matching(&self, relation: RelationId, pattern: &[Option<Value>]) -> Option<Vec<Tuple>>;
 }
 
 /// An instance of a rule.
@@ -45,11 +61,11 @@ type Plan = Rc<[Operation]>;
 pub struct Prover<'a> {
     pub program: &'a Program,
     pub database: &'a Database,
+    pub abroad: Option<&'a dyn Abroad>,
     /// Whether proofs go on below the facts, through lowering and down to the syntax.
-    reaches_syntax: bool,
+    pub reaches_syntax: bool,
     registers: RefCell<Vec<Value>>,
     plans: RefCell<FxHashMap<(RuleId, Variables), Plan>>,
-    rows_per_key: RefCell<FxHashMap<(RelationId, Columns), f64>>,
     steps: RefCell<FxHashMap<Tuple, Rc<Inference>>>,
 }
 
@@ -59,10 +75,10 @@ impl<'a> Prover<'a> {
         Self {
             program,
             database,
+            abroad: None,
             reaches_syntax: false,
             registers,
             plans: RefCell::default(),
-            rows_per_key: RefCell::default(),
             steps: RefCell::default(),
         }
     }
@@ -74,12 +90,15 @@ impl<'a> Prover<'a> {
     /// The rules that a proof may cite for a relation. What a user adds to the facts is always worth telling.
     pub fn rules_for(&self, relation: RelationId) -> impl Iterator<Item = RuleId> {
         let (program, is_open) = (self.program, self.reaches_syntax || self.program[relation].layer == Layer::Derived);
-        let rules = program[relation].rules.iter().copied();
+        let rules = program[relation].rules.iter().copied().filter(|&id| program[id].stage == self.database.stage);
         rules.filter(move |&id| is_open || program.is_added(&program[id]))
     }
 
     pub fn values(&self, tuple: Tuple) -> &'a [Value] {
-        self.database[tuple.relation].row(tuple.row)
+        match self.abroad {
+            Some(abroad) if tuple.row >= Tuple::FIRST_VISITOR => abroad.values(tuple),
+            _ => self.database[tuple.relation].row(tuple.row),
+        }
     }
 
     /// The value of a term in an instance of its rule; `None` for `_`.
@@ -95,7 +114,9 @@ impl<'a> Prover<'a> {
     pub fn matching(&self, relation: RelationId, pattern: &[Option<Value>]) -> impl Iterator<Item = Tuple> + use<'a> {
         let columns = pattern.iter().enumerate().map(|(column, value)| u32::from(value.is_some()) << column).sum();
         let key: Vec<Value> = pattern.iter().flatten().copied().collect();
-        self.database[relation].find(columns, &key).map(move |row| Tuple { relation, row })
+        let visitors = self.abroad.and_then(|abroad| abroad.matching(relation, pattern));
+        let own = visitors.is_none().then(|| self.database[relation].find(columns, &key));
+        own.into_iter().flatten().map(move |row| Tuple { relation, row }).chain(visitors.into_iter().flatten())
     }
 
     /// The last step of a tuple's proof, by the first rule that gives it; `None` for a fact.
@@ -110,9 +131,10 @@ impl<'a> Prover<'a> {
 
     /// For each rule that gives a tuple, its instance that comes first in the text.
     pub fn inferences(&self, tuple: Tuple) -> impl Iterator<Item = Inference> {
-        let time = self.database[tuple.relation].time_of(tuple.row);
+        let time = self.database[tuple.relation].time_of(tuple.row).filter(|_| tuple.row < Tuple::FIRST_VISITOR);
+        let abroad = self.abroad.filter(|_| time.is_none()).map(|abroad| abroad.inferences(tuple, self.reaches_syntax));
         let pattern: Vec<Option<Value>> = self.values(tuple).iter().copied().map(Some).collect();
-        self.rules_for(tuple.relation).filter_map(move |id| {
+        let own = self.rules_for(tuple.relation).filter_map(move |id| {
             let (rule, time) = (&self.program[id], time?);
             let bound = self.bind_head(rule, &pattern)?;
             let mut windows: Vec<Range<u32>> = join::whole_windows(self.database, rule).collect();
@@ -126,11 +148,15 @@ impl<'a> Prover<'a> {
                 return None;
             }
             self.first_instance(id, bound, &windows)
-        })
+        });
+        own.chain(abroad.into_iter().flatten())
     }
 
     /// An instance of a rule that gives a tuple from this premise, if there is one. The premise need not be older.
     pub fn step_from(&self, tuple: Tuple, premise: Tuple) -> Option<Inference> {
+        if tuple.row.max(premise.row) >= Tuple::FIRST_VISITOR {
+            return None;
+        }
         let [conclusion, given] =
             [tuple, premise].map(|each| Vec::from_iter(self.values(each).iter().copied().map(Some)));
         for id in self.rules_for(tuple.relation) {
@@ -235,8 +261,7 @@ impl<'a> Prover<'a> {
                 if guess > 1e5 {
                     return f64::from(table.len()).max(2.0);
                 }
-                let (columns, mut known) = (plan::bound_columns(atom, bound), self.rows_per_key.borrow_mut());
-                *known.entry((atom.relation, columns)).or_insert_with(|| table.rows_per_key(columns))
+                table.rows_per_key(plan::bound_columns(atom, bound))
             };
             join::compile(&self.program[id], plan::order(&self.program[id], &[], bound, matches)).into()
         };

@@ -33,6 +33,8 @@ pub struct Table {
 #[derive(Clone, Debug)]
 struct IndexList {
     index: Index,
+    /// The answer of [`Table::rows_per_key`], and how many rows there were then.
+    rows_per_key: OnceLock<(u32, f64)>,
     rest: OnceLock<Box<IndexList>>,
 }
 
@@ -86,7 +88,7 @@ impl Table {
         if !is_distinct {
             self.index_made_by(all_columns, || Index::new(all_columns));
             let mut list = self.indexes.get_mut();
-            while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
+            while let Some(IndexList { index, rest, .. }) = list.map(|list| &mut **list) {
                 if index.columns == all_columns {
                     index.catch_up_without_repeats(&mut self.cells);
                 }
@@ -99,7 +101,7 @@ impl Table {
         }
         self.batches.push((before, CLOCK.fetch_add(1, Ordering::Relaxed)));
         let mut list = self.indexes.get_mut();
-        while let Some(IndexList { index, rest }) = list.map(|list| &mut **list) {
+        while let Some(IndexList { index, rest, .. }) = list.map(|list| &mut **list) {
             if index.columns != all_columns {
                 index.catch_up(&self.cells, self.arity);
             }
@@ -147,17 +149,18 @@ impl Table {
     }
 
     #[inline(always)]
-    fn index(&self, columns: Columns) -> &Index {
+    fn index(&self, columns: Columns) -> &IndexList {
         self.index_made_by(columns, || Index::of_finished(columns, &self.cells, self.arity))
     }
 
     #[inline(always)]
-    fn index_made_by(&self, columns: Columns, make: impl Fn() -> Index) -> &Index {
+    fn index_made_by(&self, columns: Columns, make: impl Fn() -> Index) -> &IndexList {
         let mut cell = &self.indexes;
         loop {
-            let list = cell.get_or_init(|| Box::new(IndexList { index: make(), rest: OnceLock::new() }));
+            let start = || Box::new(IndexList { index: make(), rows_per_key: OnceLock::new(), rest: OnceLock::new() });
+            let list = cell.get_or_init(start);
             if list.index.columns == columns {
-                return &list.index;
+                return list;
             }
             cell = &list.rest;
         }
@@ -172,14 +175,19 @@ impl Table {
         if columns == 0 || self.length == 0 {
             return f64::from(self.length);
         }
-        let earlier = &self.index(columns).earlier;
+        let IndexList { index: Index { earlier, .. }, rows_per_key: known, .. } = self.index(columns);
+        if let Some(&(_, rows)) = known.get().filter(|(length, _)| *length == self.length) {
+            return rows;
+        }
         let (mut older, mut pairs) = (Vec::<u32>::with_capacity(earlier.len()), 0.0);
         for &row in earlier {
             let count = if row == NO_ROW { 0 } else { older[row as usize] + 1 };
             older.push(count);
             pairs += f64::from(count);
         }
-        1.0 + 2.0 * pairs / f64::from(self.length)
+        let rows = 1.0 + 2.0 * pairs / f64::from(self.length);
+        let _ = known.set((self.length, rows));
+        rows
     }
 
     /// The rows within `window` that hold `key` in `columns`.
@@ -193,7 +201,7 @@ impl Table {
         {
             return rows;
         }
-        let index = self.index(columns);
+        let index = &self.index(columns).index;
         let mut row = index.find(&self.cells, self.arity, key);
         if index.earlier.is_empty() {
             return if window.contains(&row) { Matches::Scan(row..row + 1) } else { Matches::NONE };

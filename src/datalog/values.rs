@@ -1,7 +1,7 @@
 //! The texts and nodes of one program: those that its facts have, and those that rules make.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -17,6 +17,8 @@ pub struct Values {
     first_node: Value,
     nodes: boxcar::Vec<MadeNode>,
     node_ids: Mutex<FxHashMap<(Value, Value), Value>>,
+    /// In a project: in order, the first node of each file and the node that stands for that file.
+    files: RwLock<Vec<(Value, Value)>>,
 }
 
 /// A node that no text has, such as the declaration of a predefined name.
@@ -24,6 +26,8 @@ pub struct Values {
 pub struct MadeNode {
     /// The node of the facts at whose start it is said to be.
     pub anchor: Value,
+    /// The node that it was made from, which may be a made one too.
+    pub at: Value,
     pub label: Value,
 }
 
@@ -37,6 +41,7 @@ impl Values {
             first_node: node_count,
             nodes: boxcar::Vec::new(),
             node_ids: Mutex::default(),
+            files: RwLock::default(),
         }
     }
 
@@ -65,21 +70,21 @@ impl Values {
     pub fn new_node(&self, at: Value, label: Value) -> Option<Value> {
         let anchor = if at < self.first_node { at } else { self.made_node(at)?.anchor };
         let mut ids = self.node_ids.lock().unwrap_or_else(PoisonError::into_inner);
-        let make = || self.first_node + self.nodes.push(MadeNode { anchor, label }) as Value;
+        let make = || self.first_node + self.nodes.push(MadeNode { anchor, at, label }) as Value;
         Some(*ids.entry((at, label)).or_insert_with(make))
     }
 
-    /// The given texts and those that rules have made, with the same values, as a layer that more can be added to.
-    pub fn all_texts(&self) -> Texts {
-        let mut all = Texts::over(self.given.clone());
-        for (_, text) in &self.texts {
-            all.intern(text);
-        }
-        all
+    /// Says that the nodes from `first` on, which is past those of every earlier file, are in `file`.
+    pub fn add_file(&self, first: Value, file: Value) {
+        self.files.write().unwrap_or_else(PoisonError::into_inner).push((first, file));
     }
 
-    pub fn has_made_nodes(&self) -> bool {
-        !self.nodes.is_empty()
+    /// The nodes that stand for files come before all others, and each is its own file. `None` for what is no node.
+    pub fn file_of(&self, node: Value) -> Option<Value> {
+        let node = if node < self.first_node { node } else { self.made_node(node)?.anchor };
+        let files = self.files.read().unwrap_or_else(PoisonError::into_inner);
+        let later = files.partition_point(|&(first, _)| first <= node);
+        Some(later.checked_sub(1).map_or(node, |position| files[position].1))
     }
 
     pub fn made_node(&self, node: Value) -> Option<MadeNode> {

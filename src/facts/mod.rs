@@ -1,21 +1,23 @@
 //! What a front end gives the rules: a program's syntax or its base relations, with the place of each node and the
 //! text of each name. None of it depends on the rules in force.
 
+mod directory;
 mod faults;
 mod forest;
 mod ids;
 mod recorder;
 mod redraw;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use directory::{Description, Directory, FOREIGN};
 pub use faults::{LEXER, PARSER};
 pub use forest::{Forest, MIN_SHARED_NODES, Part, Trees};
 pub use ids::*;
 pub use recorder::{Recorder, literal_texts, too_deep};
 
 use crate::datalog::program::ColumnType;
-use crate::datalog::{Database, Table, Value, Values};
+use crate::datalog::{Table, Value, Values};
 use crate::source::{Place, SourceFile, Span};
 
 /// A handle for each relation in `rules/`, and a constant on [`Kind`] for each word that they quote.
@@ -44,7 +46,8 @@ pub struct Site {
 }
 
 impl Site {
-    /// The node is in no file whose text is at hand, and `span.start` is a position in `Facts::elsewhere`.
+    /// The node is in no file whose text is at hand. `span.start` is a position in `Facts::elsewhere`, or else
+    /// [`FOREIGN`] more than the node's id in the project.
     pub const ELSEWHERE: u32 = u32::MAX;
 }
 
@@ -78,8 +81,8 @@ pub struct Facts {
     /// Facts of relations that are not built in.
     pub custom: Vec<(String, Arc<Table>)>,
     pub dumped: Option<Dumped>,
-    /// What the language's own rules have already derived from the syntax, for its service.
-    pub lowered: Option<Database>,
+    /// The nodes of the other files of its project, and the value from which on a node is one of those.
+    pub foreign: OnceLock<(Arc<Directory>, Value)>,
     /// Whether a second core is free to help with this program.
     pub has_spare_core: bool,
 }
@@ -95,10 +98,18 @@ impl Facts {
         if let Some(forest) = self.forest.as_ref().filter(|_| node < self.first_site) {
             return forest.site(node as usize);
         }
+        if let Some((directory, first)) = self.foreign.get().filter(|(_, first)| node >= *first) {
+            return directory.site(node - first, &self.values);
+        }
         let Some(made) = self.values.made_node(node) else { return self.sites[(node - self.first_site) as usize] };
         let anchor = self.given_site(Node(made.anchor));
         let (span, name) = (Span::at(anchor.span.start), Some(Name(made.label)));
         Site { node_type: ColumnType::Node, span, extent: span, kind: Kind(made.label), name, ..anchor }
+    }
+
+    /// Whether a node is in another file of the project.
+    pub fn is_foreign(&self, node: impl Into<Node>) -> bool {
+        self.foreign.get().is_some_and(|(_, first)| node.into().0 >= *first)
     }
 
     /// How many nodes there are, apart from those that rules make.
@@ -114,7 +125,10 @@ impl Facts {
     pub fn place_of(&self, site: &Site) -> Place {
         match self.files.get(site.file as usize) {
             Some(file) => file.source.place(site.span.start),
-            None => self.elsewhere[site.span.start as usize].clone(),
+            None => match self.foreign.get().zip(site.span.start.checked_sub(FOREIGN)) {
+                Some(((directory, _), node)) => directory.place(node),
+                None => self.elsewhere[site.span.start as usize].clone(),
+            },
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::relations::*;
 use super::*;
 use crate::datalog::program::Relation;
-use crate::datalog::{Database, Texts, Value};
+use crate::datalog::{Texts, Value};
 use crate::syntax::{Damage, Grammar, SyntaxError, Tree};
 
 /// Facts do not say which scopes count towards the limit, and a language may put three round each that does.
@@ -23,7 +23,6 @@ pub struct Recorder {
     pub(super) cells: Vec<Vec<Value>>,
     /// By name and number of columns.
     custom: BTreeMap<(String, usize), Vec<Value>>,
-    lowered: Option<Database>,
 }
 
 /// The strings of the built-in rules, which have the same values in every program.
@@ -50,7 +49,6 @@ impl Default for Recorder {
             elsewhere: Vec::new(),
             cells,
             custom: BTreeMap::new(),
-            lowered: None,
         }
     }
 }
@@ -166,22 +164,6 @@ impl Recorder {
         self.freeze(|columns| !columns.iter().any(|column| column.is_node()))
     }
 
-    /// Takes back the facts that [`Self::finish`] gave, to add to them.
-    pub fn resume(facts: Facts) -> Self {
-        let cells = |table: &Option<Arc<Table>>| table.as_ref().map_or(Vec::new(), |table| table.cells().to_vec());
-        Self {
-            files: facts.files,
-            texts: facts.values.all_texts(),
-            // The ids of nodes that rules have made will be those of others.
-            lowered: facts.lowered.filter(|_| !facts.values.has_made_nodes()),
-            forest: facts.forest,
-            sites: facts.sites,
-            elsewhere: facts.elsewhere,
-            cells: facts.tables.iter().map(cells).collect(),
-            ..Self::default()
-        }
-    }
-
     /// As [`Self::finish`], for facts that no service vouches for.
     pub fn finish_unchecked(self) -> Result<Facts, String> {
         self.check_types()?;
@@ -244,7 +226,7 @@ impl Recorder {
                 .map(|((name, arity), cells)| (name, Arc::new(Table::without_repeats(arity, cells))))
                 .collect(),
             dumped: None,
-            lowered: self.lowered,
+            foreign: OnceLock::new(),
             has_spare_core: false,
         }
     }

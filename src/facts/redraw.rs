@@ -60,7 +60,7 @@ impl Facts {
             tables: self.tables.clone(),
             custom: self.custom.clone(),
             dumped: None,
-            lowered: None,
+            foreign: self.foreign.clone(),
             has_spare_core: self.has_spare_core,
         }
     }

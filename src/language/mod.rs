@@ -23,6 +23,7 @@ pub use embedded::{
 pub use listing::{BadRules, RuleFiles, Shelf, with_includes};
 pub use load::LoadError;
 pub use manifest::Manifest;
+pub use native::cache_folder;
 pub use registry::Unknown;
 pub use services::Service;
 pub use workspace::{Settings, SourceType, Workspace};

@@ -86,12 +86,17 @@ fn parser(path: &Path, language: &str) -> Result<tree_sitter::Language, Failure>
     cached().or_else(|_| build(&source, &entry).and_then(|()| cached()))
 }
 
-fn cache() -> Result<PathBuf, Failure> {
+/// Where built grammars and the results of checks are kept.
+pub fn cache_folder() -> Result<PathBuf, etcetera::HomeDirError> {
     if let Some(folder) = std::env::var_os("RESOLVE_CACHE_DIR").filter(|folder| !folder.is_empty()) {
         return Ok(folder.into());
     }
-    let homeless = |error| advised("there is no cache folder to build the grammar in", error, "set RESOLVE_CACHE_DIR");
-    Ok(etcetera::choose_base_strategy().map_err(homeless)?.cache_dir().join("resolve"))
+    Ok(etcetera::choose_base_strategy()?.cache_dir().join("resolve"))
+}
+
+fn cache() -> Result<PathBuf, Failure> {
+    cache_folder()
+        .map_err(|error| advised("there is no cache folder to build the grammar in", error, "set RESOLVE_CACHE_DIR"))
 }
 
 /// The external scanner that goes with a script or a generated parser.

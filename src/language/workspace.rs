@@ -1,8 +1,7 @@
 //! What a service may know beyond the file in hand.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeSet;
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -10,9 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Language, services};
-use crate::datalog::Table;
-use crate::facts::Facts;
-use crate::source::{Files, SourceFile, normalise};
+use crate::source::{Files, SourceFile};
 use crate::syntax::Tree;
 
 /// How a file is run, in a language that has several ways.
@@ -36,16 +33,10 @@ pub struct Settings {
     pub has_spare_core: bool,
 }
 
-/// Derives some relations, which are given by their slots, from a file's syntax. The layers above this one know how.
-pub type Lower = fn(&'static Language, &mut Facts, &[usize]) -> Result<Vec<Arc<Table>>, String>;
-
 /// The files and settings of one run, with whatever its programs work out about files that they share.
 pub struct Workspace {
     pub files: Arc<dyn Files>,
     pub settings: Settings,
-    pub(super) lower: Lower,
-    /// The inputs as they were named, by their normal paths.
-    pub(super) expected: Mutex<FxHashMap<PathBuf, PathBuf>>,
     states: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     doubts: Mutex<BTreeSet<String>>,
 }
@@ -56,45 +47,20 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Workspace {
-    pub fn new(files: Arc<dyn Files>, settings: Settings, lower: Lower) -> Result<Self, String> {
+    pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
         for (_, service) in services::ALL {
             service.check_settings(&settings)?;
         }
-        Ok(Self {
-            files,
-            settings,
-            lower,
-            states: Mutex::default(),
-            expected: Mutex::default(),
-            doubts: Mutex::default(),
-        })
+        Ok(Self { files, settings, states: Mutex::default(), doubts: Mutex::default() })
     }
 
-    /// The same settings over other files. If only `edited` differs, what was learnt from the rest is kept.
-    pub fn over(&self, files: Arc<dyn Files>, edited: Option<&Path>) -> Self {
-        let next = Self {
-            files,
-            settings: self.settings.clone(),
-            lower: self.lower,
-            states: Mutex::default(),
-            expected: Mutex::default(),
-            doubts: Mutex::default(),
-        };
-        if let Some(edited) = edited {
-            for (_, service) in services::ALL {
-                service.carry_over(self, &next, edited);
-            }
-        }
-        next
-    }
-
-    /// Says which files will be lowered, so that one which is parsed early, for its exports, is kept until then.
-    pub fn expect<'a>(&self, paths: impl Iterator<Item = &'a Path>) {
-        lock(&self.expected).extend(paths.map(|path| (normalise(path), path.to_path_buf())));
+    /// The same settings over other files.
+    pub fn over(&self, files: Arc<dyn Files>) -> Self {
+        Self { files, settings: self.settings.clone(), states: Mutex::default(), doubts: Mutex::default() }
     }
 
     /// Records what is wrong with a file that bears on the inputs, but has no results of its own to show it.
-    pub(super) fn doubt(&self, sentence: String) {
+    pub fn doubt(&self, sentence: String) {
         lock(&self.doubts).insert(sentence);
     }
 
@@ -140,21 +106,5 @@ impl<Key: Eq + Hash, Value: Clone> Memo<Key, Value> {
     pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
         let cell = lock(&self.0).entry(key).or_default().clone();
         cell.get_or_init(compute).clone()
-    }
-
-    /// Moves all that another memo has, but for one key, into this one.
-    pub fn take_from(&self, other: &Self, except: &Key) {
-        let mut values = std::mem::take(&mut *lock(&other.0));
-        values.remove(except);
-        *lock(&self.0) = values;
-    }
-
-    /// Computes a value only if nobody has started to, and so never waits.
-    pub fn prepare(&self, key: Key, compute: impl FnOnce() -> Value) {
-        let cell = match lock(&self.0).entry(key) {
-            Entry::Vacant(entry) => entry.insert(Arc::default()).clone(),
-            Entry::Occupied(_) => return,
-        };
-        cell.get_or_init(compute);
     }
 }

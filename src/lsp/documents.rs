@@ -18,6 +18,9 @@ use crate::source::{Files, Overlay, Place, SourceFile, Span, normalise};
 /// An editor cannot usefully show more than this many for one file.
 const MAX_DIAGNOSTICS: usize = 1000;
 
+/// Each keystroke adds to what is remembered of the files' exports, so that is dropped when it comes to this.
+const MAX_CACHED_BYTES: usize = 64 << 20;
+
 struct Document {
     uri: String,
     version: Json,
@@ -31,7 +34,7 @@ struct Document {
 pub struct Documents {
     pub root: Option<PathBuf>,
     pub overlay: Overlay,
-    workspace: Workspace,
+    workspace: Arc<Workspace>,
     config: Config,
     pipeline: Pipeline,
     log: fn(&str),
@@ -60,12 +63,12 @@ impl Documents {
         for folder in &mut config.settings.include_folders {
             *folder = std::path::absolute(&folder).map_or(folder.clone(), |path| normalise(&path));
         }
-        let workspace = Workspace::new(Arc::new(overlay.clone()), config.settings.clone(), crate::analysis::lower)?;
+        let workspace = Arc::new(Workspace::new(Arc::new(overlay.clone()), config.settings.clone())?);
         Ok(Self {
             root: None,
             overlay,
             workspace,
-            pipeline: Pipeline { rulebook: rulebook(&config, log)?, lints: config.lints.clone().into() },
+            pipeline: Pipeline { rulebook: rulebook(&config, log)?, lints: config.lints.clone().into(), cache: Some(Arc::default()) },
             config,
             log,
             open: BTreeMap::new(),
@@ -115,9 +118,10 @@ impl Documents {
             },
             _ => return,
         }
-        // Between keystrokes only that buffer has changed. At other times, anything on disk may have.
-        self.workspace =
-            self.workspace.over(Arc::new(self.overlay.clone()), (method == "textDocument/didChange").then_some(&path));
+        self.workspace = self.workspace_over(self.overlay.clone());
+        if self.pipeline.cache.as_ref().is_some_and(|cache| cache.added_bytes() > MAX_CACHED_BYTES) {
+            self.pipeline.cache = Some(Arc::default());
+        }
         self.open.values_mut().for_each(|document| document.analysis = None);
         self.stale = self
             .open
@@ -129,18 +133,18 @@ impl Documents {
     }
 
     /// A workspace that sees other texts.
-    pub fn workspace_over(&self, overlay: Overlay) -> Workspace {
-        self.workspace.over(Arc::new(overlay), None)
+    pub fn workspace_over(&self, overlay: Overlay) -> Arc<Workspace> {
+        Arc::new(self.workspace.over(Arc::new(overlay)))
     }
 
     pub fn analyse(
         &self,
         path: &Path,
         language: &'static Language,
-        workspace: &Workspace,
+        workspace: &Arc<Workspace>,
         goals: &Goals,
     ) -> Result<Analysis, String> {
-        Ok(self.pipeline.analyse(language, &workspace.files.read(path)?, workspace, goals)?.analysis)
+        self.pipeline.analyse_one(language, path, workspace, goals)
     }
 
     fn language_of(&self, path: &Path) -> Result<&'static Language, String> {
@@ -194,10 +198,9 @@ impl Documents {
             .filter(|path| self.overlay.read(path).is_ok_and(|file| may_matter(&file.text)))
             .map(|path| Input { path, is_named: true });
         let (roots, _) = roots::choose(inputs.collect(), Some(language), &self.workspace, 1);
-        roots
-            .iter()
-            .filter_map(|root| self.analyse(&root.path, language, &self.workspace, &Goals::symbols()).ok())
-            .collect()
+        let paths: Vec<PathBuf> = roots.into_iter().map(|root| root.path).collect();
+        let analyses = self.pipeline.analyse(language, &paths, &self.workspace, &Goals::symbols());
+        analyses.into_iter().flatten().flatten().collect()
     }
 
     pub fn uri_of(&self, path: &Path) -> String {

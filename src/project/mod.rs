@@ -1,25 +1,31 @@
 //! From paths to analysed programs. The command line, the server and the library's interface all come through here.
 //!
-//! [`Pipeline`] takes one file to its analysis. [`Project`] finds the programs among many [`inputs`], and runs them
-//! through it in parallel.
+//! [`Project`] finds the programs among many [`inputs`], has the project's rules [`link`] them, and analyses each in
+//! parallel. [`Pipeline`] does the same for a few files that are in hand.
 
+pub mod cache;
 pub mod disk;
 mod driver;
 pub mod inputs;
+pub mod link;
 pub mod parallel;
 mod profile;
 pub mod roots;
 pub mod rulebook;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use driver::Project;
+use cache::Cache;
+pub use driver::{Ahead, Project};
+use link::{Roster, Source};
 pub use rulebook::Rulebook;
 
-use crate::analysis::{Analysis, Goals};
-use crate::facts::Facts;
+use crate::analysis::{Analysis, Files, Goals};
 use crate::language::{Language, Settings, Unknown, Workspace};
 use crate::source::SourceFile;
+
+const BUG: &str = "resolve failed on this file; this is a bug";
 
 /// How a user wants programs analysed.
 #[derive(Clone)]
@@ -66,22 +72,38 @@ impl Program {
 pub struct Pipeline {
     pub rulebook: Rulebook,
     pub lints: Arc<[String]>,
+    /// For one who analyses the same files again and again.
+    pub cache: Option<Arc<Cache>>,
 }
 
 impl Pipeline {
-    /// Fails with the reason if the program is past a limit.
+    /// Analyses some files of one language as a project. One fails with the reason if it is past a limit.
     pub fn analyse(
         &self,
         language: &'static Language,
-        file: &Arc<SourceFile>,
-        workspace: &Workspace,
+        paths: &[PathBuf],
+        workspace: &Arc<Workspace>,
         goals: &Goals,
-    ) -> Result<Program, String> {
-        self.derive(language.name(), Arc::new(language.read(file, workspace)?), goals)
+    ) -> Result<Vec<Result<Analysis, String>>, String> {
+        let source = |path: &PathBuf| Source::File { path: path.clone(), is_named: true, language: Some(language) };
+        let inputs = paths.iter().map(|path| (path.to_string_lossy().into(), source(path))).collect();
+        let roster = Arc::new(Roster::new(workspace.clone(), self.lints.clone(), 1, inputs));
+        roster.keep_all();
+        if let Some(cache) = &self.cache {
+            roster.cache.get_or_init(|| cache.clone());
+        }
+        let rules = self.rulebook.rules_for(language.name());
+        let link = roster.link(&rules, &goals.linked(&rules))?;
+        Ok((0..paths.len()).map(|file| link.file(file as u32, goals)).collect())
     }
 
-    /// The second half of [`Self::analyse`], for facts that have been read already.
-    pub fn derive(&self, language: &'static str, facts: Arc<Facts>, goals: &Goals) -> Result<Program, String> {
-        Ok(Program { language, analysis: Analysis::new(facts, self.rulebook.rules_for(language), &self.lints, goals)? })
+    pub fn analyse_one(
+        &self,
+        language: &'static Language,
+        path: &std::path::Path,
+        workspace: &Arc<Workspace>,
+        goals: &Goals,
+    ) -> Result<Analysis, String> {
+        self.analyse(language, &[path.to_path_buf()], workspace, goals)?.remove(0)
     }
 }

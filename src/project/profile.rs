@@ -1,16 +1,17 @@
 //! `--profile`: where a run's time goes.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Program;
-use crate::analysis::Goals;
+use crate::analysis::{Goals, Link};
 use crate::datalog::RuleCost;
 
 #[derive(Default)]
 struct Totals {
     reading: Duration,
+    linking: Duration,
     deriving: Duration,
     rules: BTreeMap<String, RuleCost>,
     /// For each language, which engine its strata are for.
@@ -21,6 +22,14 @@ struct Totals {
 pub struct Profile(Mutex<Totals>);
 
 impl Profile {
+    pub fn add_link(&self, language: &'static str, link: &Arc<Link>, time: Duration) -> Result<(), String> {
+        if link.is_idle() {
+            return Ok(());
+        }
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).linking += time;
+        self.add(&Program { language, analysis: link.whole() }, &Goals::Everything, Duration::ZERO, Duration::ZERO)
+    }
+
     pub fn add(
         &self,
         Program { language, analysis }: &Program,
@@ -55,6 +64,9 @@ impl Profile {
         let totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let mut text = String::new();
+        if !totals.linking.is_zero() {
+            text += &format!("{:10.3} ms  linking, with the parsing and rules that it needs\n", milliseconds(totals.linking));
+        }
         text += &format!("{:10.3} ms  reading and parsing\n", milliseconds(totals.reading));
         text += &format!("{:10.3} ms  rules\n", milliseconds(totals.deriving));
         for (language, engines) in &totals.engines {

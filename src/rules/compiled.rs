@@ -17,6 +17,7 @@ pub struct Set {
     pub name: &'static str,
     /// Its rules as they were checked, since checking them again would take longer than all the rest of a small file.
     pub program: &'static [u8],
+    /// Those of a file, and then those of the project.
     pub strata: &'static [Option<Run>],
 }
 

@@ -4,15 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::RuleSet;
 use super::compiled::{BY_SIGNATURE, Run, SETS};
-use crate::datalog::program::{Layer, Origin, Program, RelationId};
+use crate::datalog::program::{Layer, Origin, Program, RelationId, Stage};
 use crate::datalog::{Database, RuleCost, Runaway, Table};
 use crate::facts::{Facts, MIN_SHARED_NODES};
 
 #[derive(Debug)]
 pub(super) struct Engines {
-    /// For each stratum.
+    /// For each stratum of a file, and then for each of the project.
     compiled: Vec<Option<Run>>,
-    /// For each stratum, the relations whose tables its compiled form takes.
+    /// Likewise, the relations whose tables its compiled form takes.
     arguments: Vec<OnceLock<Vec<RelationId>>>,
     /// For each relation, whether it rests on a rule that is not built in. Only those are held to the budget.
     pub is_affected: Vec<bool>,
@@ -28,18 +28,22 @@ impl Engines {
     }
 
     fn blank(program: &Program) -> Self {
-        let arguments = vec![OnceLock::new(); program.strata.len()];
+        let arguments = vec![OnceLock::new(); 2 * program.strata.len()];
         Self { compiled: Vec::new(), arguments, is_affected: vec![false; program.relations.len()] }
     }
 
     pub fn find(program: &Program) -> Self {
         let mut engines = Self::blank(program);
-        for stratum in &program.strata {
+        for stratum in program.strata.iter().chain(&program.project_strata) {
+            if stratum.rules.is_empty() {
+                engines.compiled.push(None);
+                continue;
+            }
             let signature = program.signature(stratum);
             let found = BY_SIGNATURE.binary_search_by_key(&signature.as_str(), |(signature, _)| signature).ok();
             engines.compiled.push(found.map(|position| BY_SIGNATURE[position].1));
             for &id in &stratum.relations {
-                engines.is_affected[id.0] = found.is_none() && !stratum.rules.is_empty() && program[id].given.is_none();
+                engines.is_affected[id.0] |= found.is_none() && program[id].given.is_none();
             }
         }
         program.mark_dependents(&mut engines.is_affected);
@@ -84,9 +88,10 @@ impl RuleSet {
     fn derive_in_turn(&self, database: &mut Database, facts: &Facts, goals: &[RelationId]) -> Result<(), Runaway> {
         let (program, engines) = (&self.program, self.engines());
         self.evaluator.run(program, database, goals, &mut [], |database, index| {
-            let stratum = &program.strata[index];
+            let stratum = &program.strata_at(database.stage)[index];
             let first = stratum.relations[0];
             self.supply_syntax(database, facts, index);
+            let index = if database.stage == Stage::File { index } else { program.strata.len() + index };
             let Some(run) = engines.compiled[index] else {
                 return stratum.rules.len() == 2 && database.hand_down(program, first);
             };
@@ -123,7 +128,7 @@ impl RuleSet {
     /// The relations whose strata the evaluator must run, and how many strata have rules at all.
     pub fn evaluated(&self) -> (Vec<RelationId>, usize) {
         let (mut evaluated, mut total) = (Vec::new(), 0);
-        for (stratum, compiled) in self.program.strata.iter().zip(&self.engines().compiled) {
+        for (stratum, compiled) in self.program.strata.iter().chain(&self.program.project_strata).zip(&self.engines().compiled) {
             if !stratum.rules.is_empty() && self.program[stratum.relations[0]].given.is_none() {
                 total += 1;
                 if compiled.is_none() || !self.uses_ascent {

@@ -58,6 +58,7 @@ pub struct RuleSet {
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
     reading_resemblances: OnceLock<Vec<bool>>,
+    linked_inputs: OnceLock<Vec<Vec<RelationId>>>,
     for_dumps: OnceLock<Arc<RuleSet>>,
     is_for_dumps: bool,
     /// The last answer of `changes_from`, which is asked once for each program.
@@ -145,7 +146,7 @@ impl RuleSet {
     pub fn edited_facts(&self) -> Vec<RelationId> {
         let is_edited = |id: &RelationId| {
             let Relation { layer, is_stable, .. } = self.program[*id];
-            layer < Layer::Derived && is_stable && self.engines().is_affected[id.0]
+            layer < Layer::Derived && is_stable && self.engines().is_affected[id.0] && !self.program[*id].is_project
         };
         self.program.relation_ids().filter(is_edited).collect()
     }
@@ -177,6 +178,24 @@ impl RuleSet {
                 files: self.program.files.iter().chain([query]).cloned().collect(),
             }),
         }
+    }
+
+    /// These rules, which have a query, with that query run once over the rows of all files.
+    pub fn with_query_joined(&self, answer: RelationId) -> Result<Self, BadRules> {
+        match self.program.with_query_joined(answer) {
+            Ok(program) => Ok(Self::of(program, self.language, self.budget, self.uses_ascent)),
+            Err(error) => Err(BadRules { mistakes: error.into(), files: self.program.files.clone() }),
+        }
+    }
+
+    /// The name of the language, or [`CORE`].
+    pub fn name(&self) -> &'static str {
+        self.language.map_or(CORE, Language::name)
+    }
+
+    /// The relations whose rows a file must get from the project before it can have this one's.
+    pub fn linked_inputs(&self, relation: RelationId) -> &[RelationId] {
+        &self.linked_inputs.get_or_init(|| self.program.linked_inputs())[relation.0]
     }
 
     pub fn mutated(&self, mutation: Mutation) -> Self {
@@ -230,6 +249,7 @@ impl RuleSet {
             lowers,
             explanatory: OnceLock::new(),
             reading_resemblances: OnceLock::new(),
+            linked_inputs: OnceLock::new(),
             for_dumps: OnceLock::new(),
             is_for_dumps: false,
             changes: Mutex::default(),
@@ -238,10 +258,6 @@ impl RuleSet {
 
     pub fn relation<Columns>(&self, handle: Handle<Columns>) -> Option<RelationId> {
         self.by_slot[handle.slot]
-    }
-
-    pub fn relation_in(&self, slot: usize) -> Option<RelationId> {
-        self.by_slot[slot]
     }
 
     pub fn slot(&self, relation: RelationId) -> Option<usize> {
@@ -325,6 +341,9 @@ impl RuleSet {
 
     /// Which relations may hold other rows under these rules than under `old`.
     pub fn changes_from(&self, old: &Arc<RuleSet>) -> Arc<[bool]> {
+        if std::ptr::eq(self, &**old) {
+            return vec![false; self.program.relations.len()].into();
+        }
         let mut memory = self.changes.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, changed)) = memory.as_ref().filter(|(other, _)| other.as_ptr() == Arc::as_ptr(old)) {
             return changed.clone();

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use characters::{describe_character, plain_twin};
 pub use files::{Files, Overlay};
 use lines::Lines;
-pub use paths::normalise;
+pub use paths::{normalise, relative};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -116,6 +116,11 @@ impl SourceFile {
 
     pub fn too_large() -> String {
         format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
+    }
+
+    /// How many bytes come before the text.
+    pub fn mark_length(&self) -> u32 {
+        self.mark_length
     }
 
     fn lines(&self) -> &Lines {

@@ -16,3 +16,13 @@ pub fn normalise(path: &Path) -> PathBuf {
     }
     normal
 }
+
+/// The way to a path from a folder. Both are absolute and normal.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    for (steps, above) in folder.ancestors().enumerate() {
+        if let Ok(rest) = path.strip_prefix(above) {
+            return std::iter::repeat_n(Path::new(".."), steps).chain([rest]).collect();
+        }
+    }
+    path.to_path_buf()
+}

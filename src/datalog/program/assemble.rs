@@ -153,6 +153,8 @@ impl Program {
             layer: Layer::Derived,
             is_stable: false,
             given: None,
+            is_project: false,
+            is_shared: false,
         });
         id
     }
@@ -270,10 +272,12 @@ impl<'a> Assembly<'a> {
                 "syntax" => (relation.layer, relation.is_stable) = (Layer::Syntax, true),
                 "lowering" => (relation.layer, relation.is_stable) = (Layer::Lowering, true),
                 "fact" => (relation.layer, relation.is_stable) = (Layer::Fact, true),
+                "project" => (relation.is_project, relation.is_stable) = (true, true),
+                "shared" => (relation.is_shared, relation.is_stable) = (true, true),
                 "stable" => relation.is_stable = true,
                 "inherited" => self.program.inherit(id)?,
                 other => {
-                    let known = ["fact", "inherited", "lowering", "stable", "syntax"];
+                    let known = ["fact", "inherited", "lowering", "project", "shared", "stable", "syntax"];
                     let error = RuleError::unknown("mark", other, mark.span, known.into_iter());
                     return Err(RuleError { is_unknown_name: false, ..error });
                 }
@@ -327,6 +331,7 @@ impl<'a> Assembly<'a> {
                     premise_spans,
                     variables,
                     span: clause.span,
+                    stage: Stage::File,
                 });
             }
         }

@@ -208,13 +208,19 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
             require_order(column_type, left.1.to(right.1))?;
             match (&left.0, &right.0) {
-                (_, &WrittenTerm::Place(line, column)) if column_type.is_node() => {
+                (_, &WrittenTerm::Place(None, line, column)) if column_type.is_node() => {
                     let node = self.term(left, column_type, Role::Tests)?;
                     return Ok(self.against_place(node, comparison, line, column, right.1));
                 }
-                (&WrittenTerm::Place(line, column), _) if column_type.is_node() => {
+                (&WrittenTerm::Place(None, line, column), _) if column_type.is_node() => {
                     let node = self.term(right, column_type, Role::Tests)?;
                     return Ok(self.against_place(node, comparison.mirrored(), line, column, left.1));
+                }
+                (WrittenTerm::Place(..) | WrittenTerm::Text(_), _) | (_, WrittenTerm::Place(..) | WrittenTerm::Text(_))
+                    if column_type.is_node() =>
+                {
+                    let error = RuleError::new("a place in a named file has no order", left.1.to(right.1), "compared");
+                    return Err(error.help("compare with `LINE:COLUMN`, and choose the file with `file_of`"));
                 }
                 _ => {}
             }
@@ -297,8 +303,11 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
             WrittenTerm::Wildcard => return Ok(Term::Wildcard),
             WrittenTerm::Text(ref text) if column_type.is_text() => Constant::Text(text.clone()),
             WrittenTerm::Number(number) if column_type == ColumnType::Number => Constant::Number(number),
-            WrittenTerm::Place(line, column) if column_type.is_node() && role != Role::Head => {
-                Constant::Place { line, column, column_type }
+            WrittenTerm::Place(ref file, line, column) if column_type.is_node() && role != Role::Head => {
+                Constant::Place { file: file.clone(), line, column, column_type }
+            }
+            WrittenTerm::Text(ref path) if column_type == ColumnType::Node && role != Role::Head => {
+                Constant::Place { file: Some(path.clone()), line: 0, column: 0, column_type }
             }
             _ => {
                 let expected = match column_type {

@@ -32,6 +32,7 @@ pub enum Function {
     Parse,
     Position,
     NewNode,
+    FileOf,
     StartsWith,
     EndsWith,
     Contains,
@@ -55,7 +56,7 @@ const fn signature(name: &'static str, function: Function, takes: &'static [Sort
 use Sort::*;
 
 /// Where two have one name, the argument decides.
-pub const SIGNATURES: [Signature; 21] = [
+pub const SIGNATURES: [Signature; 22] = [
     signature("+", Function::Add, &[Number, Number], Number),
     signature("-", Function::Subtract, &[Number, Number], Number),
     signature("*", Function::Multiply, &[Number, Number], Number),
@@ -72,6 +73,7 @@ pub const SIGNATURES: [Signature; 21] = [
     signature("number", Function::Parse, &[Text], Number),
     signature("number", Function::Position, &[Node], Number),
     signature("new_node", Function::NewNode, &[Node, Text], Node),
+    signature("file_of", Function::FileOf, &[Node], Node),
     signature("starts_with", Function::StartsWith, &[Text, Text], Truth),
     signature("ends_with", Function::EndsWith, &[Text, Text], Truth),
     signature("contains", Function::Contains, &[Text, Text], Truth),

@@ -44,6 +44,7 @@ impl Program {
                     premise_spans: Vec::new(),
                     variables: variables.to_vec(),
                     span,
+                    stage: Stage::File,
                 });
             };
             let own = vec![Premise::Holds(Atom { relation: given, terms: row.clone() })];

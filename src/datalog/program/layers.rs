@@ -24,6 +24,7 @@ impl Program {
                 let relation = &self[id];
                 if relation.layer == Layer::Derived
                     && !relation.is_stable
+                    && !relation.is_project
                     && highest.map_or(is_mixed_with_facts, |layer| layer <= Layer::Fact)
                     && (rests_on_syntax[id.0] || self.origin(relation.span) != Origin::Added)
                 {
@@ -36,12 +37,13 @@ impl Program {
         }
     }
 
-    /// Whether a rule's rows are stored with the facts: it is the language's own, gives neither a step nor a diagnostic,
+    /// Whether a rule's rows are stored with the facts: it is the language's own, is for one file, gives neither a step nor a diagnostic,
     /// and needs the tree. It needs the tree if it reads that or a step from it, or adds nodes to it.
     pub fn is_stored(&self, rule: &Rule) -> bool {
         let head = &self[rule.head.relation];
         let reads_tree = rule.body.iter().filter_map(Premise::atom).any(|atom| self[atom.relation].layer < Layer::Fact);
-        head.layer >= Layer::Fact && !head.is_diagnostic() && !self.is_added(rule) && (reads_tree || rule.makes_nodes())
+        let is_own = rule.stage == Stage::File && !self.is_added(rule);
+        is_own && head.layer >= Layer::Fact && !head.is_diagnostic() && (reads_tree || rule.makes_nodes())
     }
 
     /// The program for facts that were stored, which has no rule for what was derived from the tree and stored with them.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Columns;
-use super::{BUILT_IN_PREFIX, Function, Note, RuleError, Template, Voice};
+use super::{BUILT_IN_PREFIX, Function, Note, RuleError, Stage, Template, Voice};
 
 /// Bounds that let joins keep keys and variables in fixed arrays.
 pub const MAX_COLUMNS: usize = 16;
@@ -134,6 +134,10 @@ pub struct Relation {
     pub is_stable: bool,
     /// For an inherited attribute, the relation that its written rules derive.
     pub given: Option<RelationId>,
+    /// Whether it has one table for the whole project, and not one for each file.
+    pub is_project: bool,
+    /// Whether a file gives its rows to the project even if it is only imported.
+    pub is_shared: bool,
 }
 
 impl Relation {
@@ -158,8 +162,10 @@ pub enum Layer {
 pub enum Constant {
     Text(String),
     Number(u32),
-    /// The node of this type that starts at `line:column`.
+    /// The node of this type that starts at `line:column`. At line 0 it is the file itself.
     Place {
+        /// `None` for whichever file the rule is applied to.
+        file: Option<String>,
         line: u32,
         column: u32,
         column_type: ColumnType,
@@ -350,6 +356,7 @@ pub struct Rule {
     pub variables: Vec<Column>,
     /// The clause, without its comment.
     pub span: Span,
+    pub stage: Stage,
 }
 
 impl Rule {
@@ -366,7 +373,10 @@ impl Rule {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stratum {
     pub relations: Vec<RelationId>,
+    /// Those of one stage.
     pub rules: Vec<RuleId>,
+    /// For the project's stage, the round in which it runs, from 1. For a file's, the round that it must wait for, or 0.
+    pub round: u32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -379,8 +389,10 @@ pub struct Program {
     pub rows: Vec<Atom>,
     pub constants: Vec<Constant>,
     pub(super) constant_ids: HashMap<Constant, ConstantId>,
-    /// In the order of evaluation.
+    /// In the order of evaluation, with the rules that run for each file.
     pub strata: Vec<Stratum>,
+    /// The same strata, with the rules that run once for the project.
+    pub project_strata: Vec<Stratum>,
     /// The text of replaced and dropped rules, and of the lines that drop them.
     pub withdrawn: Vec<Span>,
     /// Each place that names a built-in relation whose name a user has taken.

@@ -37,7 +37,7 @@ impl Program {
         for relation in &mut program.relations {
             relation.rules.retain(|&id| !is_dropped(&self[id]));
         }
-        for stratum in &mut program.strata {
+        for stratum in program.strata.iter_mut().chain(&mut program.project_strata) {
             stratum.rules.retain(|&id| !is_dropped(&self[id]));
         }
         program

@@ -17,7 +17,8 @@ pub enum WrittenTerm<'a> {
     Wildcard,
     Text(String),
     Number(u32),
-    Place(u32, u32),
+    /// With its file, if that is written too.
+    Place(Option<String>, u32, u32),
     /// A function or an operator, and what it is applied to.
     Call(Token<'a>, Vec<Argument<'a>>),
 }
@@ -388,9 +389,18 @@ impl<'a> Parser<'a> {
         let term = match token.kind {
             TokenKind::Number => {
                 let number = self.number()?;
-                if self.eat(":") { WrittenTerm::Place(number, self.number()?) } else { WrittenTerm::Number(number) }
+                if self.eat(":") { WrittenTerm::Place(None, number, self.number()?) } else { WrittenTerm::Number(number) }
             }
-            TokenKind::Text => WrittenTerm::Text(unquote(self.kind(TokenKind::Text, "a string")?.text)),
+            TokenKind::Text => {
+                let text = unquote(self.kind(TokenKind::Text, "a string")?.text);
+                if self.eat(":") {
+                    let line = self.number()?;
+                    self.expect(":", "`:` and a column")?;
+                    WrittenTerm::Place(Some(text), line, self.number()?)
+                } else {
+                    WrittenTerm::Text(text)
+                }
+            }
             TokenKind::Symbol if self.eat("(") => {
                 self.count_operation()?;
                 let (inner, _) = self.operation(0)?;

@@ -54,12 +54,43 @@ impl Program {
                 premise_spans,
                 variables,
                 span,
+                stage: Stage::File,
             });
         }
         program.stratify()?;
         program.warnings = advice::on_kinds(&program, &[], &[]);
         program.warnings.retain(|warning| warning.labels[0].0.file == span.file);
         program.tidy_warnings();
+        Ok(program)
+    }
+
+    /// Whether the query's answers over many files are just those of each file in turn: every answer starts with a
+    /// node, and every atom that has a node is tied to that one. A table with no nodes is the file's own.
+    pub fn is_query_local(&self, answer: RelationId) -> bool {
+        !self[answer].is_project && self[answer].rules.iter().all(|&rule| self.is_tied_together(&self[rule]))
+    }
+
+    fn is_tied_together(&self, rule: &Rule) -> bool {
+        let is_node = |variable: &VariableId| rule.variables[variable.0].column_type.is_node();
+        let Term::Variable(first) = rule.head.terms[0] else { return false };
+        let mut tied = Vec::from_iter(Some(first).filter(is_node));
+        let has_nodes = |atom: &Atom| self[atom.relation].columns.iter().any(|column| column.column_type.is_node());
+        let mut loose: Vec<&Premise> = rule.body.iter().filter(|premise| premise.atom().is_some_and(has_nodes)).collect();
+        loop {
+            let is_tied = |premise: &&Premise| premise.variables().any(|variable| tied.contains(&variable));
+            let Some(position) = loose.iter().position(is_tied) else { return !tied.is_empty() && loose.is_empty() };
+            let premise = loose.swap_remove(position);
+            if !matches!(premise, Premise::Absent(_)) {
+                tied.extend(premise.variables().chain(premise.result()).filter(is_node));
+            }
+        }
+    }
+
+    /// The same program, in which the query runs once over the rows of all files.
+    pub fn with_query_joined(&self, answer: RelationId) -> Result<Program, RuleError> {
+        let mut program = self.clone();
+        program.relations[answer.0].is_project = true;
+        program.stratify()?;
         Ok(program)
     }
 }

@@ -9,8 +9,7 @@ use super::*;
 impl Program {
     /// The relations that a stratum derives or reads, in order of name.
     pub fn relations_of(&self, stratum: &Stratum) -> Vec<RelationId> {
-        let mut relations: Vec<RelationId> =
-            stratum.relations.iter().flat_map(|&id| self.inputs_of(id).chain([id])).collect();
+        let mut relations: Vec<RelationId> = self.read_by(stratum).chain(stratum.relations.iter().copied()).collect();
         relations.sort_by_key(|&id| &self[id].name);
         relations.dedup();
         relations

@@ -15,7 +15,7 @@ impl Program {
                 self.relations[relation.0].stratum = self.strata.len();
                 rules.extend(&self.relations[relation.0].rules);
             }
-            self.strata.push(Stratum { relations, rules });
+            self.strata.push(Stratum { relations, rules, round: 0 });
         }
         for rule in self.rules.iter().rev() {
             for (position, premise) in rule.body.iter().enumerate() {
@@ -27,7 +27,7 @@ impl Program {
                 }
             }
         }
-        Ok(())
+        self.divide_into_stages()
     }
 
     fn cycle_error(&self, rule: &Rule, tested: RelationId, span: Span, through: &str) -> RuleError {

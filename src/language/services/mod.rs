@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use decaf_dialects::MIT_DECAF;
 
 use super::workspace::Parsed;
-use super::{Language, Manifest, Settings, Unknown, Workspace};
+use super::{Language, Located, Manifest, Settings, Target, Unknown, Way, Workspace};
 use crate::datalog::program::{self, RuleError};
 use crate::facts::{Decl, Facts, Kind, Part, Recorder, Trees};
 use crate::source::{SourceFile, Span};
@@ -63,8 +63,16 @@ pub trait Service: Send + Sync {
         Ok(())
     }
 
-    /// Keeps what was learnt from the files other than `edited`.
-    fn carry_over(&self, _from: &Workspace, _to: &Workspace, _edited: &Path) {}
+    /// All that [`Self::read`] learns of a file apart from its path, its text and the settings. `None` if that cannot be
+    /// said without reading it, and then its results are never cached.
+    fn circumstances(&self, _: &Path, _: &Workspace) -> Option<String> {
+        None
+    }
+
+    /// Where a module's specifier leads.
+    fn locate(&self, _: &Language, _importer: &Path, _specifier: &str, _: Way, _: &Workspace) -> Located {
+        Located { target: Target::Unknown, package: None }
+    }
 
     /// How to write a new name where the old one also names something of this kind, and where in that the name starts.
     fn respell(&self, _also_names: Kind, _old: &str, new: &str) -> (String, usize) {

@@ -1,18 +1,15 @@
-//! JavaScript, with JSX. A file is parsed and told of its [`setting`], and then given the facts of the exports that its
-//! imports lead to ([`link`]).
+//! JavaScript, with JSX. A file is parsed and told of its [`setting`], and its imports are looked for along [`paths`].
 
-mod link;
 mod paths;
 mod renaming;
 mod setting;
-mod summary;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Service;
 use crate::facts::{Decl, Facts, Kind};
-use crate::language::{Language, Settings, Workspace};
+use crate::language::{Language, Located, Settings, Way, Workspace};
 use crate::source::{SourceFile, Span};
 
 pub struct JavaScript;
@@ -24,19 +21,24 @@ impl Service for JavaScript {
         root: &Arc<SourceFile>,
         workspace: &Workspace,
     ) -> Result<Facts, String> {
-        link::read_and_link(language, root, workspace)
+        Ok(setting::read(language, root, workspace))
     }
 
     fn may_link(&self, text: &str) -> bool {
-        text.contains("import") || text.contains("export")
+        ["import", "export", "require"].iter().any(|word| text.contains(word))
     }
 
     fn check_settings(&self, settings: &Settings) -> Result<(), String> {
         setting::check_environments(&settings.environments)
     }
 
-    fn carry_over(&self, from: &Workspace, to: &Workspace, edited: &Path) {
-        link::keep_summaries(from, to, edited);
+    fn circumstances(&self, path: &Path, workspace: &Workspace) -> Option<String> {
+        let package = paths::package_of(path, workspace);
+        Some(format!("{:?} {}", package.source_type, package.folder))
+    }
+
+    fn locate(&self, language: &Language, importer: &Path, specifier: &str, way: Way, workspace: &Workspace) -> Located {
+        paths::locate(language, importer, specifier, way, workspace)
     }
 
     fn respell(&self, also_names: Kind, old: &str, new: &str) -> (String, usize) {

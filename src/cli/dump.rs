@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     let sets: Vec<_> =
         session.project.languages.iter().map(|language| session.rulebook().rules_for(language)).collect();
     let relations = choose(&sets, arguments)?;
-    let schemas = tables::schemas(&relations)?;
+    let schemas = tables::schemas(&relations, arguments.format)?;
     let goals = Goals::Relations(relations.iter().map(|relation| relation.name.clone()).collect());
     let output = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
     match (output, &arguments.relation[..], arguments.format) {
@@ -148,8 +148,8 @@ fn print(
     format: Format,
     console: &mut Console,
 ) -> Outcome {
-    let mut schema =
-        schema.cloned().unwrap_or(TableSchema { name: String::new(), columns: Vec::new(), is_relation: true });
+    let empty = TableSchema { name: String::new(), columns: Vec::new(), is_relation: true, has_program: false };
+    let mut schema = schema.cloned().map_or(empty, TableSchema::without_program);
     for (_, cell_type) in schema.columns.iter_mut().filter(|(_, cell_type)| *cell_type == CellType::Id) {
         *cell_type = CellType::Text;
     }

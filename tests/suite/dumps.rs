@@ -235,14 +235,51 @@ fn souffle_is_given_none_of_its_keywords_as_a_name() {
 }
 
 #[test]
-fn dumps_of_different_folders_share_no_id() {
+fn dumps_of_different_folders_share_no_id_of_a_file_or_a_node() {
     let ids = |folder: Folder| {
         let dump = folder.write("src/a.js", "let a; a;").dump("dump", &["src"]);
-        let rows = ["files", "names", "scopes", "declarations", "use_sites"].into_iter().flat_map(|table| &dump[table]);
+        let rows = ["files", "scopes", "declarations", "use_sites"].into_iter().flat_map(|table| &dump[table]);
         rows.filter_map(|row| row.split('\t').next()?.parse::<u64>().ok()).collect::<BTreeSet<_>>()
     };
     let (one, other) = (ids(Folder::new()), ids(Folder::new()));
-    assert!(one.len() >= 5 && one.is_disjoint(&other));
+    assert!(one.len() >= 4 && one.is_disjoint(&other));
+}
+
+#[test]
+fn one_spelling_is_one_name_in_every_file() {
+    let folder = Folder::new();
+    folder.write("src/a.js", "let shared; Math;").write("src/b.js", "let shared; (");
+    folder.text(&["dump", "src", "--format", "sqlite", "--output", "d.db"]);
+    let database = Connection::open(folder.path().join("d.db")).unwrap();
+    let counts = |query: &str| Vec::from_iter(pairs(&database, query));
+    let shared = "SELECT count(*), count(DISTINCT name) FROM declares JOIN names ON id = name WHERE text = 'shared'";
+    assert_eq!(counts(shared), [(2, 1)]);
+    let math = "SELECT count(*), path = 'src/a.js' FROM global JOIN names ON names.id = name JOIN files USING (program)
+                WHERE text = 'Math'";
+    assert_eq!(counts(math), [(1, 1)]);
+    let errors =
+        "SELECT count(*), files.path = 'src/b.js' FROM places JOIN files USING (program) WHERE kind = 'syntax-error'";
+    assert_eq!(counts(errors), [(1, 1)]);
+}
+
+#[test]
+fn a_row_with_no_node_is_read_back_into_its_own_program() {
+    let folder = Folder::new();
+    folder.write("src/a.js", "/* global mine */ mine;").write("src/b.js", "mine;");
+    for format in FORMATS {
+        folder.text(&["dump", "src", "--format", format, "--output", format]);
+        assert_eq!(folder.text(&["bindings", "--facts", format]), folder.text(&["bindings", "src"]), "from {format}");
+    }
+}
+
+#[test]
+fn a_table_says_its_program_unless_it_is_only_stated() {
+    let folder = Folder::new();
+    let rules = "/// (program) mine\nrelation kinds_used(Kind); kinds_used(kind) <-- decl_kind(_, kind);";
+    folder.write("a.js", "let a;").write("mine.dl", rules).dump("d", &["a.js", "--rules", "mine.dl"]);
+    assert!(folder.read("d/kinds_used.tsv").starts_with("program\tprogram_\n"));
+    assert!(folder.read("d/namespace.tsv").starts_with("kind\tspace\n"));
+    assert_eq!(folder.text(&["dump", "a.js", "--rules", "mine.dl", "--relation", "kinds_used"]), "program\nlet\n");
 }
 
 #[cfg(unix)]

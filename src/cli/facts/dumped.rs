@@ -10,14 +10,11 @@ use crate::facts::relations::*;
 use crate::facts::{Dumped, Kind, Node, Recorder};
 use crate::language::Language;
 use crate::output::dump::FORMAT_VERSION;
-use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, SITES};
+use crate::output::dump::facts::is_read_back;
+use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, PROGRAM, SITES};
 use crate::project::Rulebook;
 use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
-
-/// These hold what a command asked, and not what a program says.
-const QUESTIONS: [&str; 6] =
-    [WARN.name, EXPLAINED.name, RESEMBLES.name, VIEWPOINT.name, BEING_WRITTEN.name, FOLDED.name];
 
 pub struct Dump {
     pub sheets: Sheets,
@@ -40,8 +37,8 @@ struct Program {
     numbers: Vec<u32>,
 }
 
-/// By id: the position of each name's program, and its value there.
-type Names = HashMap<i64, (usize, u32)>;
+/// By id: each name's text and, in format 1, the position of the one program that has that id.
+type Names = HashMap<i64, (Box<str>, Option<usize>)>;
 
 /// Of one of the tables that every dump has.
 pub fn headings(table: &str) -> Vec<Heading<'static>> {
@@ -121,15 +118,28 @@ impl Dump {
         found.ok_or_else(|| row.fault(format!("{id} is not the id of a node")))
     }
 
+    /// The position of the program whose id is in a column.
+    fn program(&self, row: &Row, column: usize) -> Result<usize, String> {
+        self.positions.get(&row.number(column)?).copied().ok_or_else(|| row.fault("there is no such program"))
+    }
+
+    fn load_names(&self) -> Result<Names, String> {
+        let (mut names, mut columns) = (Names::new(), headings(NAMES));
+        if self.version < 2 {
+            columns.extend(Heading::named([PROGRAM]));
+        }
+        self.sheets.read(NAMES, &columns, |row| {
+            let owner = if self.version < 2 { Some(self.program(&row, 2)?) } else { None };
+            names.insert(row.number(0)?, (row.dumped_text(1).into(), owner));
+            Ok(())
+        })?;
+        Ok(names)
+    }
+
     pub fn load(mut self, rulebook: &Rulebook) -> Result<Loaded, String> {
         let mut recorders: Vec<Recorder> = self.programs.iter().map(|_| Recorder::default()).collect();
         self.load_nodes(&mut recorders)?;
-        let mut names = Names::new();
-        self.sheets.read(NAMES, &headings(NAMES), |row| {
-            let (position, _) = self.locate(&row, 2)?;
-            names.insert(row.number(0)?, (position, recorders[position].name(&row.dumped_text(1)).0));
-            Ok(())
-        })?;
+        let names = self.load_names()?;
         let mut lacking = BTreeSet::new();
         for language in self.languages() {
             lacking.extend(self.load_language(language, &rulebook.rules_for(language), &names, &mut recorders)?);
@@ -173,15 +183,11 @@ impl Dump {
         let built_in = RuleSet::new(language, &Edits::default()).expect("a language's own rules were checked first");
         let (program, mut lacking) = (&rules.program, Vec::new());
         for id in program.declared_relations() {
-            let is_fact = match rules.counterpart(id, &built_in) {
-                Some(original) => holds_facts(&built_in, original, language),
-                None => holds_facts(rules, id, language),
-            };
-            let slot = rules.slot(id);
-            let name = slot.map_or(&program[id].name[..], |slot| RELATIONS[slot].0);
-            if !is_fact || (slot.is_some() && QUESTIONS.contains(&name)) {
+            if !is_read_back(rules, &built_in, id, language) {
                 continue;
             }
+            let slot = rules.slot(id);
+            let name = slot.map_or(&program[id].name[..], |slot| RELATIONS[slot].0);
             // If a user's relation had a built-in's name when the dump was made, the plain name is the user's table.
             let prefixed = format!("{BUILT_IN_PREFIX}{name}");
             let table = match (slot.is_some(), self.sheets.has(&prefixed)) {
@@ -204,7 +210,10 @@ impl Dump {
     fn load_nodes(&mut self, recorders: &mut [Recorder]) -> Result<(), String> {
         let mut nodes = Vec::new();
         for (table, node_type) in SITES.into_iter().chain([(PLACES, ColumnType::Node)]) {
-            self.sheets.read(table, &headings(table), |row| {
+            // In format 1, `places` does not say what program a node is in. Its id does.
+            let columns =
+                Heading::named(tables::columns_of(table).filter(|&name| self.version >= 2 || name != PROGRAM));
+            self.sheets.read(table, &columns, |row| {
                 let (position, number) = self.locate(&row, 0)?;
                 let (file, length) = match table {
                     PLACES => (row.dumped_text(3).into(), 1),
@@ -256,17 +265,30 @@ impl Dump {
     ) -> Result<(), String> {
         let columns = &relation.columns;
         let name = |row: &Row, column: usize| {
-            names.get(&row.number(column)?).copied().ok_or_else(|| row.fault("there is no such name"))
+            names.get(&row.number(column)?).ok_or_else(|| row.fault("there is no such name"))
         };
-        let id = |row: &Row, column: usize| {
-            if columns[column].column_type.is_text() { name(row, column) } else { self.node(row, column) }
-        };
-        let id_column =
-            columns.iter().position(|column| !matches!(column.column_type, ColumnType::Kind | ColumnType::Number));
+        let node_column = columns.iter().position(|column| column.column_type.is_node());
+        let name_column =
+            columns.iter().position(|column| matches!(column.column_type, ColumnType::Name | ColumnType::Type));
+        // The rules that the dump was made with decided this, and they may not be the ones in force.
+        let program_column = tables::program_column(relation);
+        let has_program = self.version >= 2
+            && node_column.is_none()
+            && (name_column.is_some() || self.sheets.has_column(table, &program_column, columns.len()));
+        let mut headings = Heading::of(relation);
+        if has_program {
+            headings.extend(Heading::named([program_column.as_str()]));
+        }
         let mut cells = Vec::new();
-        self.sheets.read(table, &Heading::of(relation), |row| {
-            let owners = match id_column {
-                Some(column) => Vec::from_iter(members.get(&id(&row, column)?.0)),
+        self.sheets.read(table, &headings, |row| {
+            let owner = match (node_column, name_column) {
+                (Some(column), _) => Some(self.node(&row, column)?.0),
+                _ if has_program => Some(self.program(&row, columns.len())?),
+                (None, Some(column)) => name(&row, column)?.1,
+                (None, None) => None,
+            };
+            let owners = match owner {
+                Some(position) => Vec::from_iter(members.get(&position)),
                 // A row with no id in it is true of every program.
                 None => Vec::from_iter(members),
             };
@@ -277,7 +299,8 @@ impl Dump {
                     cells.push(match column.column_type {
                         ColumnType::Number => row.number(index)?,
                         ColumnType::Kind => facts.name(&row.dumped_text(index)).0,
-                        _ => match id(&row, index)? {
+                        ColumnType::Name | ColumnType::Type => facts.name(&name(&row, index)?.0).0,
+                        _ => match self.node(&row, index)? {
                             (own, value) if own == position => value,
                             _ => return Err(row.fault("the ids in this row are not of one program")),
                         },
@@ -287,21 +310,6 @@ impl Dump {
             }
             Ok(())
         })
-    }
-}
-
-/// Whether a relation's rows come from the front end, or from the syntax by a language's own rules. The tables of a
-/// language that we do not parse came with its facts.
-fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
-    let (program, relation) = (&rules.program, &rules.program[id]);
-    if relation.rules.is_empty() {
-        return relation.layer != Layer::Lowering
-            && (language == CORE || program.rows.iter().all(|row| row.relation != id));
-    }
-    match relation.layer {
-        Layer::Syntax | Layer::Lowering => false,
-        Layer::Fact => true,
-        Layer::Derived => relation.rules.iter().any(|&rule| program.is_stored(&program[rule])),
     }
 }
 

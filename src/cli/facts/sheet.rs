@@ -141,6 +141,24 @@ impl Sheets {
         changed
     }
 
+    /// Whether a table has a column of this name or, where columns have no names, more than `others` of them.
+    pub fn has_column(&self, table: &str, name: &str, others: usize) -> bool {
+        let Some(&(ref file, layout)) = self.tables.get(table) else { return false };
+        let mut has_column = false;
+        let mut look = |_: u64, names: &[&str], cells: &[Cell]| {
+            let is_heading = |cell: &Cell| matches!(cell, Cell::Text(text) if text.trim().eq_ignore_ascii_case(name));
+            has_column = match layout {
+                Layout::Plain => cells.len() > others,
+                Layout::Tabs | Layout::Commas => cells.iter().any(is_heading),
+                _ => names.iter().any(|other| other.eq_ignore_ascii_case(name)),
+            };
+            Err(String::new())
+        };
+        // The first row is enough, and whoever reads the table will meet any fault in it.
+        let _ = formats::read(file, layout, table, &mut look);
+        has_column
+    }
+
     /// Reads a table if it is there. Its columns are found by their names if it has those, and otherwise by their order.
     pub fn read(
         &self,

@@ -1,7 +1,8 @@
 //! Dumps. [`tables`] describes the tables and their rows once, and each format is a [`Sink`] for them.
 
+pub mod facts;
 mod parquet;
-mod souffle;
+pub mod souffle;
 mod sqlite;
 pub mod tables;
 pub mod text;

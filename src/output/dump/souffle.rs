@@ -6,10 +6,13 @@ use super::tables::{CellType, TableSchema};
 use crate::output::say;
 
 /// The words that Soufflé's scanner keeps, in any version up to 2.5, its preprocessor's macros, and our type.
-const RESERVED: &str = "Id _ __FILE__ __INCL__ __LINE__ as autoinc band bnot bor brie bshl bshr bshru btree btree_delete bxor cat \
+pub const RESERVED: &str = "Id _ __FILE__ __INCL__ __LINE__ as autoinc band bnot bor brie bshl bshr bshru btree btree_delete bxor cat \
     choice contains count debug debug_delta eqrel false inline input land linux lnot lor lxor magic match max mean min nil \
     no_inline no_magic ord output overridable printsize range recursive_iteration_cnt stateful strlen substr sum to_float \
     to_number to_string to_unsigned true unix";
+
+/// The options with which Soufflé reads a table whose texts are in quotes.
+pub const QUOTED: &str = r#", rfc4180=true, delimiter="\t""#;
 
 /// Each name as Soufflé can take it. One that it cannot gets `_` after it, as often as it takes to be unlike the rest.
 fn spellings<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
@@ -46,7 +49,8 @@ pub fn declarations(schemas: &[TableSchema]) -> String {
             });
         }
         say!(text, "\n.decl {relation}({})", columns.join(", "));
-        say!(text, ".input {relation}(IO=file, filename=\"{}.facts\")", schema.name);
+        let options = if schema.is_quoted() { QUOTED } else { "" };
+        say!(text, ".input {relation}(IO=file, filename=\"{}.facts\"{options})", schema.name);
     }
     text
 }

@@ -15,6 +15,7 @@ const ROWS_PER_INSERT: usize = 48;
 const INDEXES: &[(&str, &str)] = &[
     ("declares", "decl"),
     ("declares", "scope"),
+    ("names", "text"),
     ("encloses", "inner"),
     ("uses", "use"),
     ("resolves", "use"),

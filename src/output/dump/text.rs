@@ -53,6 +53,9 @@ pub fn write_row(output: &mut Vec<u8>, format: Format, schema: &TableSchema, cel
             (Cell::Text(text), Format::Json) => {
                 serde_json::to_writer(&mut *output, text).expect("a vector takes any bytes")
             }
+            (Cell::Text(text), Format::Souffle) if schema.is_quoted() => {
+                output.extend_from_slice(format!("\"{}\"", text.replace('"', "\"\"")).as_bytes())
+            }
             (Cell::Text(text), Format::Souffle) => output.extend_from_slice(tab_separated_field(text).as_bytes()),
             (Cell::Text(text), _) => {
                 let text = disarm(text, *cell_type);

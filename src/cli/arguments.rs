@@ -183,6 +183,7 @@ impl Options {
             without: self.without.clone(),
             budget: self.max_tuples.unwrap_or(DEFAULT_BUDGET),
             uses_ascent: !self.no_ascent,
+            uses_cache: true,
             jobs: self.jobs(),
             profiles: self.profile,
         })

@@ -87,7 +87,9 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     };
     let mut printed = Printed::default();
     let mut log = sarif::Log::default();
-    let verdict = session.each_program(&Goals::diagnostics(), console, work, |(verdict, pieces), console| {
+    let flavour = format!("{:?}", (format as u8, arguments.proof.is_some(), style.is_coloured));
+    let cache = session.project.open_cache(&arguments.paths, &flavour);
+    let verdict = session.each_program_cached(&Goals::diagnostics(), &flavour, console, work, |(verdict, pieces), console| {
         console.record(verdict);
         if format != Format::Sarif {
             return printed.print(pieces, console);
@@ -97,6 +99,10 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         }
         Ok(())
     })?;
+    if let Some(cache) = cache {
+        // Without it, the next check is only slower.
+        let _ = cache.save();
+    }
     if format == Format::Sarif {
         console.print(&log.close(verdict != Verdict::Incomplete))?;
     }

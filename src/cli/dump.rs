@@ -1,6 +1,6 @@
 //! `resolve dump`
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,8 +12,10 @@ use super::{Outcome, Verdict};
 use crate::analysis::{Analysis, Goals};
 use crate::datalog::program::{ColumnType, Layer, Relation, RelationId, nearest};
 use crate::output::answers::sorted_rows;
-use crate::output::dump::tables::{self, Cell, CellType, Rows, TableSchema};
+use crate::output::dump::rows::Rows;
+use crate::output::dump::tables::{self, Cell, CellType, TableSchema};
 use crate::output::dump::{Format, text};
+use crate::project::parallel;
 use crate::rules::RuleSet;
 
 #[derive(clap::Args)]
@@ -114,20 +116,39 @@ fn write(
     let failed = |error: std::io::Error| destination.failure(error);
     let mut sink = arguments.format.open(&destination.draft(), schemas).map_err(failed)?;
     let mut rows = Rows::start(schemas, &mut *sink).map_err(failed)?;
-    let identify = |program: Program| {
-        let facts = &program.analysis.facts;
-        let root = facts.files.first().map(|file| file.source.path.as_path()).or(session.stored.as_deref());
-        Ok((tables::program_id(facts, &session.project.workspace.files.identity(root.unwrap_or(output))), program))
+    let id_of = |analysis: &Analysis| {
+        let root = analysis.facts.files.first().map(|file| file.source.path.as_path()).or(session.stored.as_deref());
+        tables::program_id(&analysis.facts, &session.project.workspace.files.identity(root.unwrap_or(output)))
     };
     // Two paths to one file would give the same ids.
-    let mut written = HashSet::new();
+    let (mut written, mut links) = (HashSet::new(), BTreeMap::new());
+    let identify = |program: Program| Ok((id_of(&program.analysis), program));
     let verdict = session.each_program(goals, console, identify, |(id, program), _| {
+        links.insert(program.language, program.analysis.link().cloned());
         if written.insert(id) {
             rows.add(&program.analysis, program.language, id, &mut *sink).map_err(failed)?;
+        } else {
+            rows.identify(&program.analysis, id);
         }
         session.release(program);
         Ok(())
     })?;
+    let roster = &session.project.roster;
+    for link in links.into_values().flatten().filter(|link| !link.is_idle()) {
+        let project = link.whole();
+        let shared = project.program().relations.iter().filter(|relation| relation.is_shared);
+        let shared = Goals::Relations(shared.map(|relation| relation.name.clone()).collect());
+        let outside = Vec::from_iter(link.read.iter().copied().filter(|&file| !roster.is_input(file)));
+        parallel::map_in_order(&outside, roster.jobs, |&file| link.file(file, &shared), |analysis| -> Outcome<()> {
+            let (analysis, id) = analysis.map(|analysis| (analysis.clone(), id_of(&analysis)))?;
+            if written.insert(id) {
+                return Ok(rows.add_outside(&analysis, id, &mut *sink).map_err(failed)?);
+            }
+            rows.identify(&analysis, id);
+            Ok(())
+        })?;
+        rows.add_project(&project, &mut *sink).map_err(failed)?;
+    }
     if written.is_empty() {
         return Err(format!("no file could be read, so {} is left as it was", output.display()).into());
     }
@@ -156,8 +177,13 @@ fn print(
     let mut output = Vec::new();
     text::write_header(&mut output, format, &schema);
     // The text of a large relation is many times the size of its table, so it is printed as it is made.
-    let print_rows = |analysis: Analysis, console: &mut Console| {
-        let relation = analysis.program().relation_named(&schema.name);
+    let mut whole_languages = HashSet::new();
+    let print_rows = |mut analysis: Analysis, console: &mut Console| {
+        let mut relation = analysis.program().relation_named(&schema.name);
+        if let Some(id) = relation.filter(|&id| analysis.program()[id].is_project) {
+            relation = whole_languages.insert(analysis.rules.name()).then_some(id);
+            analysis = analysis.holder_of(id);
+        }
         let columns = relation.map_or(&[][..], |id| &analysis.program()[id].columns);
         for row in relation.map_or(Vec::new(), |id| sorted_rows(&analysis, id)) {
             let columns = row.iter().zip(columns);

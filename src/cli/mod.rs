@@ -41,7 +41,7 @@ use crate::project::disk::Disk;
 use crate::rules::BadRules;
 
 /// The exit status of a command that ran to its end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 enum Verdict {
     #[default]
     Clean = 0,

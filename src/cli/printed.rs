@@ -7,6 +7,7 @@ use super::Outcome;
 use super::console::Console;
 
 /// Text to print. Of the pieces that have one key, only the first is.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Piece {
     pub key: Option<String>,
     pub text: String,

@@ -1,13 +1,14 @@
 //! `resolve repl`: questions and rule edits, over facts that stay in memory.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::arguments::{Options, TextOrJson};
 use super::console::Console;
 use super::printed::Printed;
 use super::prompt::Prompt;
-use super::query::{self, Printer, Query};
+use super::query::{Printer, Query, Reach};
 use super::session::{Program, Session};
 use super::{Outcome, Stop, Verdict, check, diff, explain};
 use crate::analysis::{Goals, counted};
@@ -15,6 +16,7 @@ use crate::datalog::program::RuleFile;
 use crate::output::changes::Totals;
 use crate::output::{self, diagnostics};
 use crate::project::Config;
+use crate::project::link::Roster;
 use crate::project::parallel;
 use crate::project::rulebook::{self, Rulebook};
 
@@ -50,6 +52,7 @@ struct Repl {
     languages: Vec<&'static str>,
     rulebook: Rulebook,
     edits: Vec<Edit>,
+    roster: Arc<Roster>,
     programs: Vec<Program>,
 }
 
@@ -59,6 +62,7 @@ fn is_rule(entry: &str) -> bool {
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
     let session = Session::open(&arguments.paths, options)?;
+    session.project.roster.keep_all();
     let mut programs = Vec::new();
     session.each_program(&Goals::answers(), console, Ok, |program, _| {
         programs.push(program);
@@ -75,6 +79,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         languages,
         rulebook: session.project.pipeline.rulebook,
         edits: Vec::new(),
+        roster: session.project.roster,
         programs,
     };
     let mut prompt = Prompt::new()?;
@@ -169,11 +174,17 @@ impl Repl {
     }
 
     fn query(&self, body: &str, console: &mut Console) -> Outcome<()> {
-        let query = Query::new(body, &self.rulebook, &self.languages, console)?;
+        let query = Query::new(body, (&self.rulebook, &self.languages), (&self.roster, Reach::Any), console)?;
         console.print(&query.header)?;
         let mut printer = Printer::new(TextOrJson::Human, self.programs.len() > 1);
-        let work = |program: &Program| query.answers(program);
-        parallel::map_in_order(&self.programs, self.config.jobs, work, |answers| printer.print(answers?, console))?;
+        if query.is_joined {
+            for answers in query.joined_answers(&self.roster, console)? {
+                printer.print(Some(answers), console)?;
+            }
+        } else {
+            let work = |program: &Program| query.answers(program);
+            parallel::map_in_order(&self.programs, self.config.jobs, work, |answers| printer.print(answers?, console))?;
+        }
         printer.finish(console);
         Ok(())
     }
@@ -204,11 +215,18 @@ impl Repl {
     }
 
     fn why(&self, text: &str, console: &mut Console) -> Outcome<()> {
-        let (program, file) = self.program_in(text)?;
-        let body = text.strip_suffix(&format!(" in {file}")).unwrap_or(text);
-        let body = if file.is_empty() { body.to_string() } else { query::without_file(body, file) };
-        let query = Query::new(&body, &self.rulebook, &[program.language], console)?;
-        Ok(console.print(&query.why(program, TextOrJson::Human, console.style)?)?)
+        let named = self.program_in(text).ok().and_then(|(program, file)| Some((program, file, text.strip_suffix(&format!(" in {file}"))?)));
+        let (program, body, languages) = match named {
+            Some((program, file, body)) => (program, body.replace(&format!("{file}:"), ""), &[program.language][..]),
+            None => (&self.programs[0], text.to_string(), &self.languages[..]),
+        };
+        let reach = if named.is_some() { Reach::OneFile } else { Reach::Project };
+        let query = Query::new(&body, (&self.rulebook, languages), (&self.roster, reach), console)?;
+        let text = match query.is_joined {
+            true => query.why_joined(&self.roster, TextOrJson::Human, console)?,
+            false => query.why(program, TextOrJson::Human, console.style)?,
+        };
+        Ok(console.print(&text)?)
     }
 
     fn explain(&self, target: &str, console: &mut Console) -> Outcome<()> {

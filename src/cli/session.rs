@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
 use super::Outcome;
 use super::arguments::Options;
 use super::console::Console;
@@ -13,7 +16,7 @@ use crate::language::Language;
 pub use crate::project::Program;
 use crate::project::disk::{self, Disk};
 use crate::project::inputs::{Inputs, Reason, Unread};
-use crate::project::{Project, Rulebook};
+use crate::project::{Ahead, Packing, Project, Rulebook};
 use crate::source::{Files, Overlay};
 
 pub struct Session {
@@ -30,6 +33,15 @@ pub struct Session {
     shows_diagnostics: bool,
 }
 
+/// A program's result, with what there is to remark on.
+#[derive(Serialize, Deserialize)]
+struct Finished<Done> {
+    language: String,
+    has_errors: bool,
+    notes: Vec<String>,
+    done: Done,
+}
+
 impl Session {
     pub fn open(paths: &[PathBuf], options: &Options) -> Outcome<Self> {
         if paths.is_empty() == options.facts.is_none() {
@@ -42,7 +54,10 @@ impl Session {
         } else {
             Arc::new(Disk)
         };
-        Self::over(files, Inputs::find(paths, options.chosen()?), options)
+        let session = Self::over(files, Inputs::find(paths, options.chosen()?), options)?;
+        // A command has one session, and the end of the process frees what that keeps far more quickly.
+        std::mem::forget(session.project.roster.clone());
+        Ok(session)
     }
 
     pub fn over(files: Arc<dyn Files>, mut inputs: Inputs, options: &Options) -> Outcome<Self> {
@@ -61,7 +76,9 @@ impl Session {
             }
             notes.extend(loaded.notes);
             lacks_facts = loaded.lacks_facts;
-            project.add_stored(path, loaded.programs.into_iter().map(|(language, facts)| (language, Arc::new(facts))));
+            let [programs, outside] = [loaded.programs, loaded.outside]
+                .map(|programs| programs.into_iter().map(|(language, facts)| (language, Arc::new(facts))).collect());
+            project.take_stored(path, programs, outside);
         }
         Ok(Self {
             project,
@@ -100,6 +117,31 @@ impl Session {
         goals: &Goals,
         console: &mut Console,
         work: impl Fn(Program) -> Result<Done, String> + Sync,
+        consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
+    ) -> Outcome {
+        self.run(goals, None, console, work, consume)
+    }
+
+    /// The same, for work whose results may be kept between runs. `flavour` is all that decides them, apart from the
+    /// program, the rules and the settings.
+    pub fn each_program_cached<Done: Send + Serialize + DeserializeOwned>(
+        &self,
+        goals: &Goals,
+        flavour: &str,
+        console: &mut Console,
+        work: impl Fn(Program) -> Result<Done, String> + Sync,
+        consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
+    ) -> Outcome {
+        let packing = Packing { flavour, pack: |done| postcard::to_stdvec(done).ok(), unpack: |bytes| postcard::from_bytes(bytes).ok() };
+        self.run(goals, Some(packing), console, work, consume)
+    }
+
+    fn run<Done: Send>(
+        &self,
+        goals: &Goals,
+        packing: Option<Packing<Finished<Done>>>,
+        console: &mut Console,
+        work: impl Fn(Program) -> Result<Done, String> + Sync,
         mut consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
     ) -> Outcome {
         let (project, mut remarks) = (&self.project, Remarks::default());
@@ -110,22 +152,26 @@ impl Session {
         let work = |program: Program| {
             let notes = if self.shows_diagnostics { Vec::new() } else { remarks::on_syntax_errors(&program.analysis) };
             let has_errors = program.analysis.has_errors() || !notes.is_empty();
-            Ok((program.analysis.rules.language, has_errors, notes, work(program)?))
+            Ok(Finished { language: program.language.into(), has_errors, notes, done: work(program)? })
         };
         let is_language_given = project.config.chosen.is_some() || self.stored.is_some();
         let (mut finished, mut has_tried) = (0, false);
-        let unchecked = project.each_program(goals, work, |path, outcome| {
+        let shared = Mutex::new(&mut *console);
+        let progress = |done, total| shared.lock().unwrap_or_else(PoisonError::into_inner).show_progress(done, total);
+        let ahead = packing.map(|packing| Ahead { packing, progress: &progress });
+        let unchecked = project.each_program(goals, ahead, work, |path, outcome| {
+            let console = &mut **shared.lock().unwrap_or_else(PoisonError::into_inner);
             finished += 1;
             console.show_progress(finished, project.program_count());
             has_tried |= !matches!(outcome, Err(Reason::Unsupported(_)));
-            let (language, has_errors, notes, done) = match outcome {
+            let Finished { language, has_errors, notes, done } = match outcome {
                 Ok(result) => result,
                 Err(reason) => {
                     remarks.add_unread(Unread { path: path.to_path_buf(), reason }, console);
                     return Ok(());
                 }
             };
-            if !is_language_given && let Some((language, usual)) = language.zip(Language::default_dialect(path)) {
+            if !is_language_given && let Some((language, usual)) = Language::named(&language).zip(Language::default_dialect(path)) {
                 let guesses = remarks.guesses_of(language);
                 guesses.count += 1;
                 if has_errors || language.name() != usual.name() {
@@ -151,6 +197,11 @@ impl Session {
             return Err(format!("found no source file to read{}", if self.has_ignored { hint } else { "" }).into());
         }
         Ok(console.verdict)
+    }
+
+    /// Tells what there is to tell of each file, for a command whose results are the whole project's.
+    pub fn remark(&self, console: &mut Console) -> Outcome {
+        self.each_program(&Goals::of(&[]), console, |_| Ok(()), |(), _| Ok(()))
     }
 
     pub fn has_one_program(&self) -> bool {

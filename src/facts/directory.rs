@@ -109,6 +109,11 @@ impl Directory {
         described.dedup_by_key(|description| description.node);
     }
 
+    pub fn described(&self, file: Value) -> Vec<Value> {
+        let described = self.files[file as usize].described.read().unwrap_or_else(PoisonError::into_inner);
+        described.iter().map(|description| description.node).collect()
+    }
+
     pub fn description(&self, node: Value) -> Option<Description> {
         let file = &self.files[self.file_of(node)? as usize];
         let described = file.described.read().unwrap_or_else(PoisonError::into_inner);

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::source::{Files, MAX_FILE_BYTES, SourceFile, normalise};
+use crate::source::{EntryKind, Files, MAX_FILE_BYTES, SourceFile, normalise};
 
 /// The name that places give to standard input.
 pub const STANDARD_INPUT: &str = "<stdin>";
@@ -58,6 +58,16 @@ impl Files for Disk {
         path.symlink_metadata().is_ok()
     }
 
+    fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
+        match path.symlink_metadata() {
+            Ok(metadata) if metadata.is_file() => Some(EntryKind::File),
+            Ok(metadata) if metadata.is_dir() => Some(EntryKind::Folder),
+            Ok(metadata) if metadata.is_symlink() => Some(EntryKind::Link),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => None,
+            _ => Some(EntryKind::Other),
+        }
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let mut paths: Vec<PathBuf> = entries.map(|entry| folder.join(entry.file_name())).collect();
@@ -66,9 +76,14 @@ impl Files for Disk {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        fs::canonicalize(path)
-            .or_else(|_| std::path::absolute(path).map(|path| normalise(&path)))
-            .unwrap_or_else(|_| path.to_path_buf())
+        let Ok(whole) = std::path::absolute(path) else { return path.to_path_buf() };
+        // A file that an editor has yet to save may still be in a folder that is behind a link.
+        for above in whole.ancestors() {
+            if let (Ok(real), Ok(rest)) = (fs::canonicalize(above), whole.strip_prefix(above)) {
+                return normalise(&real.join(rest));
+            }
+        }
+        normalise(&whole)
     }
 }
 
@@ -107,6 +122,10 @@ impl Files for Watched {
 
     fn exists(&self, path: &Path) -> bool {
         self.files.exists(path)
+    }
+
+    fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
+        self.files.entry_kind(path)
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {

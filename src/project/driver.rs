@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::cache::Cache;
 use super::disk::Watched;
 use super::inputs::{Input, Reason, Unread};
 use super::link::{Early, Extras, Roster, Source};
@@ -17,6 +18,10 @@ use crate::facts::{Facts, Kind};
 use crate::language::{Language, LoadError, Settings, Workspace};
 use crate::source::Files;
 
+/// A check of fewer bytes than this takes a few milliseconds with no cache. So many files count for as much.
+const MIN_CACHED_BYTES: u64 = 32 << 10;
+const MIN_CACHED_FILES: usize = 4;
+
 /// A program whose facts were stored, with the name of its rule set.
 pub type Stored = (&'static str, Arc<Facts>);
 
@@ -26,11 +31,15 @@ pub type Links = BTreeMap<&'static str, Arc<Link>>;
 /// Lets a command do its work on each file while that is first read, and keep the result in a cache. The work is done
 /// again only for a file to which the project's rules add something.
 pub struct Ahead<'a, Done> {
+    pub packing: Packing<'a, Done>,
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
+}
+
+pub struct Packing<'a, Done> {
     /// All that decides the result, apart from the file, the rules and the settings.
     pub flavour: &'a str,
     pub pack: fn(&Done) -> Option<Vec<u8>>,
     pub unpack: fn(&[u8]) -> Option<Done>,
-    pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
 pub struct Project {
@@ -111,6 +120,25 @@ impl Project {
         self.units.retain(|&(file, _)| if let Source::Stored(_, facts) = source(file) { is_wanted(facts) } else { true });
     }
 
+    /// Opens the cache of the checks that were given these paths, unless the inputs are too few to gain by it.
+    pub fn open_cache(&self, paths: &[PathBuf], flavour: &str) -> Option<Arc<Cache>> {
+        let Config { settings, lints, rules, only_rules, without, .. } = &self.config;
+        let is_linked = |name: &&'static str| !Goals::diagnostics().linked(&self.pipeline.rulebook.rules_for(name)).is_empty();
+        let files: Vec<Value> = self.languages.iter().copied().filter(is_linked).flat_map(|name| self.roster.inputs_in(name)).collect();
+        let size = |&file: &Value| match &self.roster.entry(file).source {
+            Source::File { path, .. } => path.metadata().map_or(0, |metadata| metadata.len()),
+            _ => 0,
+        };
+        let pays = files.iter().take(MIN_CACHED_FILES).map(|file| size(file) + MIN_CACHED_BYTES / MIN_CACHED_FILES as u64).sum::<u64>() >= MIN_CACHED_BYTES;
+        if !self.config.uses_cache || self.config.profiles || !self.config.uses_ascent || !pays {
+            return None;
+        }
+        let settings = Settings { has_spare_core: false, ..settings.clone() };
+        let occasion = format!("{:?}", (std::env::current_dir().ok()?, paths, flavour, settings, lints, rules, only_rules, without));
+        let cache = Arc::new(Cache::open(&occasion)?);
+        Some(self.roster.cache.get_or_init(|| cache).clone())
+    }
+
     pub fn program_count(&self) -> usize {
         self.units.len()
     }
@@ -144,11 +172,11 @@ impl Project {
             // Whatever fails here is met again, and reported, in the file's own turn.
             let report = |mut analysis: Analysis| {
                 analysis.derive(goals).ok()?;
-                (ahead?.pack)(&work(Program { language, analysis }).ok()?)
+                (ahead?.packing.pack)(&work(Program { language, analysis }).ok()?)
             };
-            let early = ahead.map(|ahead| Early { flavour: ahead.flavour, work: &report, progress: ahead.progress });
+            let early = ahead.map(|ahead| Early { flavour: ahead.packing.flavour, work: &report, progress: ahead.progress });
             let started = Instant::now();
-            let link = self.roster.link_with(&rules, &goals.linked(&rules), Extras { early, guests: &[] })?;
+            let link = self.roster.link_with(&rules, &goals.linked(&rules), Extras { early, ..Extras::default() })?;
             if let Some(profile) = &self.profile {
                 profile.add_link(language, &link, started.elapsed())?;
             }
@@ -194,7 +222,7 @@ impl Project {
         let attempt = |&(file, _): &(Value, PathBuf)| {
             let run = || {
                 let report = self.roster.take_report(file).filter(|_| !links.values().any(|link| link.adds_to(file)));
-                if let Some(done) = ahead.as_ref().zip(report).and_then(|(ahead, report)| (ahead.unpack)(&report)) {
+                if let Some(done) = ahead.as_ref().zip(report).and_then(|(ahead, report)| (ahead.packing.unpack)(&report)) {
                     return Ok((Vec::new(), done));
                 }
                 let program = self.analyse(file, &links, goals)?;

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cache::Cache;
-pub use driver::{Ahead, Project};
+pub use driver::{Ahead, Packing, Project};
 use link::{Roster, Source};
 pub use rulebook::Rulebook;
 
@@ -40,6 +40,7 @@ pub struct Config {
     pub without: Vec<String>,
     pub budget: u64,
     pub uses_ascent: bool,
+    pub uses_cache: bool,
     pub jobs: usize,
     pub profiles: bool,
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use characters::{describe_character, plain_twin};
-pub use files::{Files, Overlay};
+pub use files::{EntryKind, Files, Overlay};
 use lines::Lines;
 pub use paths::{normalise, relative};
 

@@ -17,6 +17,7 @@ mod inputs;
 mod languages;
 mod layers;
 mod mistakes;
+mod modules;
 mod outputs;
 mod parallel;
 mod programs;

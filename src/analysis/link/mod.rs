@@ -38,6 +38,8 @@ pub struct Link {
     pub directory: Arc<Directory>,
     /// The relations whose project rules have run.
     covered: Vec<RelationId>,
+    /// The files that gave their rows.
+    pub read: Vec<Value>,
     /// The inputs whose rows are lacking, each with the reason.
     pub failures: Vec<(Value, String)>,
     /// For each relation, the rows about each file. Those with no node are about every file, and under `None`.
@@ -72,19 +74,19 @@ impl Link {
         (rules, lints): (&Arc<RuleSet>, &Arc<[String]>),
         tables: &[(RelationId, Arc<Table>)],
         covered: Vec<RelationId>,
-        failures: Vec<(Value, String)>,
+        (read, failures): (Vec<Value>, Vec<(Value, String)>),
     ) -> Result<Arc<Self>, String> {
         let mut project = Analysis::unrun(Arc::new(directory.facts()), rules.clone(), lints);
         project.database = project.database.for_project(&rules.program);
         for (relation, table) in tables {
             project.database.give(*relation, table);
         }
-        if !covered.is_empty() {
+        if !read.is_empty() || !covered.is_empty() {
             project.find_places_among(&*files, &directory)?;
             project.complete(&covered)?;
         }
         let slices = rules.program.relation_ids().map(|_| OnceLock::new()).collect();
-        Ok(Arc::new(Self { project, files, directory, covered, failures, slices, successor: Mutex::default() }))
+        Ok(Arc::new(Self { project, files, directory, covered, read, failures, slices, successor: Mutex::default() }))
     }
 
     /// The same files under some rules, linked as far as `goals` need.

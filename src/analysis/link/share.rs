@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Goals, NOWHERE};
 use crate::datalog::Value;
-use crate::datalog::program::{ColumnType, Program, RelationId};
+use crate::datalog::program::{ColumnType, RelationId};
 use crate::facts::relations::SYNTAX_ERROR;
 use crate::facts::{Description, Directory, FOREIGN, Name};
 
@@ -44,7 +44,7 @@ impl Analysis {
         self.derive(&Goals::Relations(own.map(|&id| program[id].name.clone()).collect()))?;
 
         let offered: FxHashSet<Value> =
-            shared.iter().flat_map(|&id| self.table(id).rows().flat_map(move |row| nodes_in(program, id, row))).collect();
+            shared.iter().flat_map(|&id| self.table(id).rows().flat_map(move |row| program[id].nodes_in(row))).collect();
         let mut packer =
             Packer { analysis: self, share: Share::default(), texts: FxHashMap::default(), nodes: FxHashSet::default() };
         for relation in relations {
@@ -52,7 +52,7 @@ impl Analysis {
             // Only stored facts have rows for a relation of the project's.
             if let Some(id) = relation.filter(|&id| !program[id].is_project || self.facts.forest.is_none()) {
                 for row in self.database[id].rows() {
-                    let mut nodes = nodes_in(program, id, row).peekable();
+                    let mut nodes = program[id].nodes_in(row).peekable();
                     if is_input || program[id].is_project || (nodes.peek().is_some() && nodes.all(|node| offered.contains(&node))) {
                         let columns = row.iter().zip(&program[id].columns);
                         cells.extend(columns.map(|(&value, column)| packer.cell(value, column.column_type)));
@@ -64,10 +64,6 @@ impl Analysis {
         let has_syntax_errors = self.facts.rows(SYNTAX_ERROR).next().is_some();
         Ok(Share { has_syntax_errors, node_count: self.facts.node_count(), ..packer.share })
     }
-}
-
-fn nodes_in(program: &Program, relation: RelationId, row: &[Value]) -> impl Iterator<Item = Value> {
-    row.iter().zip(&program[relation].columns).filter(|(_, column)| column.column_type.is_node()).map(|(&node, _)| node)
 }
 
 impl Packer<'_> {

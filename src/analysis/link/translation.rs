@@ -23,6 +23,12 @@ impl Analysis {
         }
     }
 
+    /// The nodes of this file that the project knows, each after its id there.
+    pub fn shared_nodes(&self) -> Vec<(Value, Node)> {
+        let Some((directory, file)) = self.home() else { return Vec::new() };
+        directory.described(file).into_iter().map(|id| (id, Node(self.brought_node(id, directory, file)))).collect()
+    }
+
     fn brought_node(&self, node: Value, directory: &Directory, file: Value) -> Value {
         let own = directory.nodes(file).unwrap_or_default();
         match directory.values.made_node(node) {

@@ -11,7 +11,7 @@ use crate::facts::{Dumped, Kind, Node, Recorder};
 use crate::language::Language;
 use crate::output::dump::FORMAT_VERSION;
 use crate::output::dump::facts::is_read_back;
-use crate::output::dump::tables::{self, FILES, META, NAMES, PARTIAL, PLACES, PROGRAM, SITES};
+use crate::output::dump::tables::{self, FILES, META, NAMES, OUTSIDE, PARTIAL, PLACES, PROGRAM, SITES};
 use crate::project::Rulebook;
 use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
@@ -35,6 +35,8 @@ struct Program {
     root: Arc<str>,
     /// In order, how far each of its nodes' ids is from its own. The nodes that play no part leave gaps.
     numbers: Vec<u32>,
+    /// It was only imported, and has only the rows that it shared.
+    is_outside: bool,
 }
 
 /// By id: each name's text and, in format 1, the position of the one program that has that id.
@@ -70,7 +72,7 @@ impl Dump {
             ));
         }
         let (mut rows, mut roots) = (Vec::new(), HashMap::new());
-        sheets.read(FILES, &headings(FILES), |row| {
+        let mut add = |row: Row, is_outside: bool| {
             let written = row.text(2);
             let language = match chosen.or(Language::named(&written)) {
                 Some(language) => language.name(),
@@ -78,10 +80,17 @@ impl Dump {
                 None => return Err(row.fault(format!("there is no language `{written}`; --language loads one"))),
             };
             let (path, id) = (Arc::<str>::from(row.dumped_text(1)), row.number(3)?);
+            // In dumps that have been put together, what one only imports may be an input of another.
+            if is_outside && roots.contains_key(&id) {
+                return Ok(());
+            }
             let root = roots.entry(id).or_insert_with(|| path.clone()).clone();
-            rows.push((path, row.number(0)?, Program { id, language, root, numbers: Vec::new() }));
+            rows.push((path, row.number(0)?, Program { id, language, root, numbers: Vec::new(), is_outside }));
             Ok(())
-        })?;
+        };
+        for table in [FILES, OUTSIDE].into_iter().filter(|&table| table == FILES || version >= 2) {
+            sheets.read(table, &headings(table), |row| add(row, table == OUTSIDE))?;
+        }
         rows.sort_by_cached_key(|(path, _, program)| (normalise(path.as_ref().as_ref()), program.id));
         let (mut files, mut programs, mut positions) = (HashMap::new(), Vec::new(), BTreeMap::new());
         for (path, file, program) in rows {
@@ -158,14 +167,14 @@ impl Dump {
                 .notes
                 .push(format!("note: in {path}, these facts are not as resolve wrote them: {}", changed.join(", ")));
         }
-        for (Program { id, language, root, mut numbers }, recorder) in self.programs.into_iter().zip(recorders) {
+        for (Program { id, language, root, mut numbers, is_outside }, recorder) in self.programs.into_iter().zip(recorders) {
             let mut facts = recorder.finish_unchecked().map_err(|reason| format!("{path}: {reason}"))?;
             // A migration may have added nodes.
             while numbers.len() < facts.node_count() as usize {
                 numbers.push(numbers.last().map_or(0, |last| last.saturating_add(1)));
             }
             facts.dumped = Some(Dumped { program: id, root, numbers });
-            loaded.programs.push((language, facts));
+            if is_outside { &mut loaded.outside } else { &mut loaded.programs }.push((language, facts));
         }
         Ok(loaded)
     }
@@ -178,15 +187,26 @@ impl Dump {
         names: &Names,
         recorders: &mut [Recorder],
     ) -> Result<Vec<String>, String> {
-        let members =
-            (0..self.programs.len()).filter(|&position| self.programs[position].language == language).collect();
+        let of_language = (0..self.programs.len()).filter(|&position| self.programs[position].language == language);
+        let (outside, inputs): (HashSet<usize>, HashSet<usize>) = of_language.partition(|&position| self.programs[position].is_outside);
+        let (all, nobody) = (&inputs | &outside, HashSet::new());
         let built_in = RuleSet::new(language, &Edits::default()).expect("a language's own rules were checked first");
         let (program, mut lacking) = (&rules.program, Vec::new());
         for id in program.declared_relations() {
-            if !is_read_back(rules, &built_in, id, language) {
+            let slot = rules.slot(id);
+            // Which files there are is known without these, and their ids are those of no node.
+            let lists_files = [Some(KNOWN_MODULE.slot), Some(INPUT_FILE.slot)].contains(&slot);
+            let is_fact = is_read_back(rules, &built_in, id, language) || migration::was_fact(self.version, &program[id]);
+            let is_shared = program[id].is_shared || (is_fact && (program[id].is_project || slot == Some(DECL_KIND.slot)));
+            let members = match (is_fact && !lists_files, is_shared && !lists_files) {
+                (true, true) => &all,
+                (true, false) => &inputs,
+                (false, true) => &outside,
+                (false, false) => &nobody,
+            };
+            if members.is_empty() {
                 continue;
             }
-            let slot = rules.slot(id);
             let name = slot.map_or(&program[id].name[..], |slot| RELATIONS[slot].0);
             // If a user's relation had a built-in's name when the dump was made, the plain name is the user's table.
             let prefixed = format!("{BUILT_IN_PREFIX}{name}");
@@ -202,7 +222,7 @@ impl Dump {
             if is_needed && !self.sheets.has(table) && migration::has_table(self.version, name) {
                 lacking.push(name.to_string());
             }
-            self.load_relation(table, &program[id], slot, &members, names, recorders)?;
+            self.load_relation(table, &program[id], slot, members, names, recorders)?;
         }
         Ok(lacking)
     }
@@ -242,6 +262,10 @@ impl Dump {
             }
             // A node that plays several parts is in the table of each, and the facts say what they are.
             let earlier = facts.site(Node(numbers.len() as u32 - 1));
+            // Any number of dumps may have the place of a node that their files import.
+            if node_type == ColumnType::Node && self.version >= 2 {
+                continue;
+            }
             if earlier.node_type == node_type {
                 return Err(format!("{}: the dump has repeated the node at {place}", self.sheets.path.display()));
             }

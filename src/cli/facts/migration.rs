@@ -1,17 +1,17 @@
 //! Gives a dump in an earlier format the facts that the present one has.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::dumped::{Dump, headings};
 use super::sheet::Heading;
-use crate::datalog::program::ColumnType;
+use crate::datalog::program::{ColumnType, Layer, Relation};
 use crate::facts::relations::*;
 use crate::facts::{Kind, LEXER, Node, PARSER, Recorder};
 use crate::output::dump::tables::MESSAGES;
 use crate::source::Place;
 
 /// The facts that format 2 added.
-const SINCE_2: [&str; 17] = [
+const SINCE_2: &[&str] = &[
     RUNS_AT_ONCE.name,
     CALLED_OPTIONALLY.name,
     ILL_FORMED.name,
@@ -22,7 +22,22 @@ const SINCE_2: [&str; 17] = [
     NAMED_BESIDE.name,
     REQUIRED.name,
     PLAIN_PARAMETER.name,
-    MODULE_KEEPS.name,
+    SPECIFIES.name,
+    REQUESTS.name,
+    REQUESTS_ALL.name,
+    EXPORTS_NODE.name,
+    EXPORTS_LOCAL.name,
+    EXPORTS_ALL.name,
+    MODULE_LEVEL.name,
+    LISTS_EXPORTS.name,
+    FILE_START.name,
+    TRIED.name,
+    IMPORT_HOLDER.name,
+    EXPECTED_EXPORT.name,
+    COMMONJS_MODULE.name,
+    LOCATED.name,
+    FROM_PACKAGE.name,
+    MODULE_START.name,
     HABIT.name,
     HABIT_PART.name,
     SYNTAX_ERROR.name,
@@ -38,7 +53,34 @@ pub fn has_table(version: u32, relation: &str) -> bool {
 
 /// `recorders` has the facts of each of the dump's programs.
 pub fn upgrade(dump: &Dump, version: u32, recorders: &mut [Recorder]) -> Result<(), String> {
-    if version < 2 { recover_syntax_errors(dump, recorders) } else { Ok(()) }
+    if version >= 2 {
+        return Ok(());
+    }
+    for facts in recorders.iter_mut() {
+        complete_modules(facts);
+    }
+    recover_syntax_errors(dump, recorders)
+}
+
+/// In format 1, each program has its own copy of what the modules that it reaches import and export.
+pub fn was_fact(version: u32, relation: &Relation) -> bool {
+    version < 2 && relation.is_project && relation.layer == Layer::Fact
+}
+
+/// In format 1, a module is the node at its start, and an exported name has not been looked up.
+fn complete_modules(facts: &mut Recorder) {
+    for module in BTreeSet::from_iter(facts.rows(IMPORTS_ALL).into_iter().map(|(_, module)| module)) {
+        facts.add(MODULE_START, (module, module));
+    }
+    let mut first_declared = HashMap::new();
+    for (module, name, decl) in facts.rows(MODULE_DECLARES) {
+        first_declared.entry((module, name)).and_modify(|first: &mut Node| *first = decl.min(*first)).or_insert(decl);
+    }
+    for (module, name, local) in facts.rows(MODULE_EXPORTS_LOCAL) {
+        if let Some(&decl) = first_declared.get(&(module, local)) {
+            facts.add(MODULE_EXPORTS, (module, name, decl));
+        }
+    }
 }
 
 /// In format 1, a syntax error is only a message, and a diagnostic in damaged text is a row that has no message.

@@ -25,6 +25,8 @@ pub enum Tables {
 #[derive(Default)]
 pub struct Loaded {
     pub programs: Vec<(&'static str, Facts)>,
+    /// The files that those import, and that were no inputs.
+    pub outside: Vec<(&'static str, Facts)>,
     pub notes: Vec<String>,
     /// The dump was made although some of its input could not be read.
     pub is_partial: bool,

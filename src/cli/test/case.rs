@@ -52,6 +52,7 @@ impl Case {
             overlay.insert(Arc::new(part));
         }
         let session = Session::over(Arc::new(overlay), inputs, &options)?;
+        session.project.roster.keep_all();
         let mut programs = session.project.programs(&Goals::of(&[]))?;
         expectations.read_claims(&file, &programs)?;
         for program in &mut programs {

@@ -5,6 +5,8 @@
 //! // never: seeks(@top, "value", _)
 //! ```
 
+use std::path::Path;
+
 use super::comments::CommentMarks;
 use super::tags::Tags;
 use crate::analysis::Analysis;
@@ -87,7 +89,7 @@ impl Claim {
     pub fn check(&self, programs: &[Program]) -> Option<String> {
         let analyses = || programs.iter().map(|program| &program.analysis);
         for constant in self.pattern.iter().flatten() {
-            if let Constant::Place { line, column, column_type } = *constant
+            if let Constant::Place { file: None, line, column, column_type } = *constant
                 && analyses().all(|analysis| analysis.node_at(line, column, column_type).is_none())
             {
                 return Some(format!("in `{}`, no {} starts at {line}:{column}", self.written, column_type.name()));
@@ -99,16 +101,18 @@ impl Claim {
     }
 
     fn holds_in(&self, analysis: &Analysis) -> bool {
+        let Some(relation) = analysis.program().relation_named(&self.relation) else { return false };
+        let analysis = &analysis.holder_of(relation);
         let fits = |(cell, &value): (&Option<Constant>, &Value)| match cell {
             None => true,
             Some(Constant::Number(number)) => *number == value,
             Some(Constant::Text(text)) => text == analysis.text(Name(value)),
-            Some(Constant::Place { line, column, .. }) => {
+            Some(Constant::Place { file, line, column, .. }) => {
                 let place = analysis.place(Node(value));
-                (place.line, place.column) == (*line, *column)
+                let is_in_file = file.as_ref().is_none_or(|file| Path::new(&*place.file).ends_with(file));
+                is_in_file && (place.line, place.column) == (*line, *column)
             }
         };
-        let Some(relation) = analysis.program().relation_named(&self.relation) else { return false };
         analysis.table(relation).rows().any(|row| self.pattern.iter().zip(row).all(fits))
     }
 }

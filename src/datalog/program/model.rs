@@ -141,6 +141,11 @@ pub struct Relation {
 }
 
 impl Relation {
+    /// The values of a row that are nodes.
+    pub fn nodes_in(&self, row: &[u32]) -> impl Iterator<Item = u32> + Clone {
+        row.iter().zip(&self.columns).filter(|(_, column)| column.column_type.is_node()).map(|(&node, _)| node)
+    }
+
     pub fn is_diagnostic(&self) -> bool {
         Program::DIAGNOSTICS.contains(&self.name.as_str())
     }

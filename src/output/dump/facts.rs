@@ -28,6 +28,7 @@ fn holds_facts(rules: &RuleSet, id: RelationId, language: &str) -> bool {
             && (language == CORE || program.rows.iter().all(|row| row.relation != id));
     }
     match relation.layer {
+        _ if relation.is_project => false,
         Layer::Syntax | Layer::Lowering => false,
         Layer::Fact => true,
         Layer::Derived => relation.rules.iter().any(|&rule| program.is_stored(&program[rule])),

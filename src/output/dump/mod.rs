@@ -1,8 +1,9 @@
-//! Dumps. [`tables`] describes the tables and their rows once, and each format is a [`Sink`] for them.
+//! Dumps. [`tables`] and [`rows`] describe them once, and each format is a [`Sink`] for them.
 
 pub mod facts;
 mod parquet;
-pub mod souffle;
+pub pub mod rows;
+mod souffle;
 mod sqlite;
 pub mod tables;
 pub mod text;

@@ -25,6 +25,8 @@ pub struct Extras<'a> {
     pub early: Option<Early<'a>>,
     /// The rules of other languages, whose files give their rows of the relations that the goals read directly.
     pub guests: &'a [Arc<RuleSet>],
+    /// A goal whose own rules are left to the caller, as a query's are, since its answers may not fit in memory.
+    pub unrun: Option<RelationId>,
 }
 
 impl Roster {
@@ -33,13 +35,13 @@ impl Roster {
         self: &Arc<Self>,
         rules: &Arc<RuleSet>,
         goals: &[RelationId],
-        Extras { mut early, guests }: Extras,
+        Extras { mut early, guests, unrun }: Extras,
     ) -> Result<Arc<Link>, String> {
         let (program, plan) = (&rules.program, Plan::new(rules, goals, &self.lints));
-        let derive = |tables: &[(RelationId, Arc<Table>)], covered: Vec<RelationId>, failures: &[(Value, String)]| {
-            Link::new((self.clone(), self.directory.clone()), (rules, &self.lints), tables, covered, failures.to_vec())
+        let derive = |tables: &[(RelationId, Arc<Table>)], covered: Vec<RelationId>, files| {
+            Link::new((self.clone(), self.directory.clone()), (rules, &self.lints), tables, covered, files)
         };
-        let mut link = derive(&[], Vec::new(), &[])?;
+        let mut link = derive(&[], Vec::new(), Default::default())?;
         let (mut tables, mut failures) = (Vec::new(), Vec::new());
         let mut files = self.inputs_in(rules.name());
         for round in 1..=plan.rounds {
@@ -59,7 +61,9 @@ impl Roster {
             }
             failures.append(&mut gathering.failures);
             tables.extend(gathering.tables(Some(&link)));
-            link = derive(&tables, plan.derived_by(program, round), &failures)?;
+            let mut covered = plan.derived_by(program, round);
+            covered.retain(|&id| Some(id) != unrun);
+            link = derive(&tables, covered, (files.clone(), failures.clone()))?;
         }
         Ok(link)
     }

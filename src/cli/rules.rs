@@ -8,6 +8,15 @@ use crate::output;
 use crate::project::rulebook::Rulebook;
 use crate::rules::{CORE, Edits, RuleSet};
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A rule file that can be edited, and run with --only-rules
+    #[default]
+    Text,
+    /// A program that Soufflé runs on `dump --format souffle`
+    Souffle,
+}
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// List the kinds, and each relation and rule with its sentence, in Markdown
@@ -17,6 +26,10 @@ pub struct Arguments {
     /// List the rules of every language
     #[arg(long, requires = "list", conflicts_with = "lang")]
     all: bool,
+
+    /// How to write the rules
+    #[arg(long, value_enum, default_value_t, conflicts_with = "list")]
+    format: Format,
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
@@ -38,6 +51,18 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         programs.insert(1, (CORE, &whole_core.program));
     }
     console.notes(&super::remarks::on_rules(&rulebook));
+    if arguments.format == Format::Souffle {
+        let language = programs[0].0;
+        if language == CORE {
+            console
+                .note("note: these rules run only on a dump of another front end's facts; --lang gives a language's");
+        }
+        let translation =
+            output::souffle::translate(&sets[0], &RuleSet::new(language, &Edits::default())?, &config.lints);
+        console.notes(&translation.notes);
+        console.print(&translation.text)?;
+        return Ok(Verdict::Clean);
+    }
     let text =
         if arguments.list { output::rules::reference(&programs) } else { output::rules::editable(programs[0].1) };
     console.print(&text)?;

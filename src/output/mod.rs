@@ -14,6 +14,7 @@ pub mod rule_error;
 pub mod rules;
 pub mod sarif;
 mod snippet;
+pub mod souffle;
 pub mod summary;
 pub mod symbols;
 pub mod syntax;

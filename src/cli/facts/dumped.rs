@@ -11,7 +11,7 @@ use crate::facts::{Dumped, Kind, Node, Recorder};
 use crate::language::Language;
 use crate::output::dump::FORMAT_VERSION;
 use crate::output::dump::facts::is_read_back;
-use crate::output::dump::tables::{self, FILES, META, NAMES, OUTSIDE, PARTIAL, PLACES, PROGRAM, SITES};
+use crate::output::dump::tables::{self, FILES, META, NAMES, OUTSIDE_FILES, PARTIAL, PLACES, PROGRAM, SITES};
 use crate::project::Rulebook;
 use crate::rules::{CORE, Edits, RuleSet};
 use crate::source::{Place, normalise};
@@ -88,8 +88,8 @@ impl Dump {
             rows.push((path, row.number(0)?, Program { id, language, root, numbers: Vec::new(), is_outside }));
             Ok(())
         };
-        for table in [FILES, OUTSIDE].into_iter().filter(|&table| table == FILES || version >= 2) {
-            sheets.read(table, &headings(table), |row| add(row, table == OUTSIDE))?;
+        for table in [FILES, OUTSIDE_FILES].into_iter().filter(|&table| table == FILES || version >= 2) {
+            sheets.read(table, &headings(table), |row| add(row, table == OUTSIDE_FILES))?;
         }
         rows.sort_by_cached_key(|(path, _, program)| (normalise(path.as_ref().as_ref()), program.id));
         let (mut files, mut programs, mut positions) = (HashMap::new(), Vec::new(), BTreeMap::new());

@@ -2,8 +2,8 @@
 
 pub mod facts;
 mod parquet;
-pub pub mod rows;
-mod souffle;
+pub mod rows;
+pub mod souffle;
 mod sqlite;
 pub mod tables;
 pub mod text;

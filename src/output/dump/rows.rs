@@ -1,7 +1,7 @@
 //! The rows of a dump's tables: each input's in turn, then those of the files that are only imported, and then the
 //! project's, which may hold the ids of any of them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::sync::Arc;
 
@@ -156,7 +156,7 @@ impl<'a> Rows<'a> {
         let nodes: Vec<(Node, Site)> = nodes.into_iter().map(|node| (node, analysis.site(node))).collect();
         let path = facts.files.first().map(|file| file.source.name.clone()).or_else(|| facts.root_path()).unwrap_or_default();
         let (id, owner) = (Cell::Integer(file_id(program, &path)), Cell::Integer(program));
-        sink.row(entity(OUTSIDE), &[id, Cell::Text(&path), Cell::Text(language), owner])?;
+        sink.row(entity(OUTSIDE_FILES), &[id, Cell::Text(&path), Cell::Text(language), owner])?;
         for (node, site) in &nodes {
             let [line, column, byte] = position(&facts.place_of(site));
             let (id, kind) = (Cell::Integer(node_id(facts, program, node.0)), Cell::Text(analysis.text(site.kind)));
@@ -172,8 +172,12 @@ impl<'a> Rows<'a> {
         let mut ids = std::mem::take(&mut self.shared_ids);
         // A module that was not read has no text to be known by.
         if project.rules.relation(KNOWN_MODULE).is_some_and(|id| project.database.is_complete(id)) {
-            for (module, sort, path) in project.rows(KNOWN_MODULE) {
-                ids.entry(module.0).or_insert_with(|| file_id(name_id(project.text(sort)), project.text(path)));
+            for (module, sort, path) in BTreeSet::from_iter(project.rows(KNOWN_MODULE)) {
+                let id = *ids.entry(module.0).or_insert_with(|| file_id(name_id(project.text(sort)), project.text(path)));
+                if let Some(order) = self.souffle_table(ORDER) {
+                    sink.row(order, &[id, 0, 0, self.ordered].map(Cell::Integer))?;
+                    self.ordered += 1;
+                }
             }
         }
         let spans_files = |id: RelationId, row: &[Value]| {

@@ -67,7 +67,7 @@ const SITE: &[(&str, CellType)] = &[
 
 pub const META: &str = "dump_meta";
 pub const FILES: &str = "files";
-pub const OUTSIDE: &str = "outside_files";
+pub const OUTSIDE_FILES: &str = "outside_files";
 pub const NAMES: &str = "names";
 pub const PLACES: &str = "places";
 pub const MESSAGES: &str = "messages";
@@ -108,7 +108,7 @@ const ENTITIES: [(&str, &[(&str, CellType)]); 10] = [
         ],
     ),
     (FILES, &[("id", Id), ("path", CellType::Path), ("language", Text), (PROGRAM, Id)]),
-    (OUTSIDE, &[("id", Id), ("path", CellType::Path), ("language", Text), (PROGRAM, Id)]),
+    (OUTSIDE_FILES, &[("id", Id), ("path", CellType::Path), ("language", Text), (PROGRAM, Id)]),
     (NAMES, &[("id", Id), ("text", Text)]),
     (
         MESSAGES,

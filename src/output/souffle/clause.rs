@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::words::{Identifiers, call, mark_lone_variables};
-use super::{ORDER, Owner, PROGRAM, Translator, and_program, is_project_rule};
+use super::{ORDER, Owner, PROGRAM, Translator, and_program};
 use crate::datalog::program::plan::{self, Step, Variables};
 use crate::datalog::program::*;
 
@@ -49,7 +49,7 @@ pub fn translate(translator: &mut Translator, rule: &Rule) -> String {
     let by_program = if orders.len() > 1 { needing_program(translator, rule, &orders) } else { HashSet::new() };
     let mut identifiers = Identifiers::apart_from(&[PROGRAM]);
     let mut clause = Clause {
-        is_for_project: is_project_rule(translator.program, rule),
+        is_for_project: rule.stage == Stage::Project,
         translator,
         rule,
         variables: rule.variables.iter().map(|variable| identifiers.fresh(&variable.name)).collect(),

@@ -43,6 +43,7 @@ impl Clause<'_, '_> {
             Function::Concat => (None, call("cat", &arguments)),
             Function::Digits => (None, format!("to_string({first})")),
             Function::Position => return self.join(format!("{ORDER}({first}, _, {result}, _)")),
+            Function::FileOf => return self.join(format!("file_of({first}, {result})")),
             Function::Length => return self.length(&result, first),
             Function::Repeat => return self.repeat(&result, first, last),
             Function::Parse => return self.parse(&result, first),

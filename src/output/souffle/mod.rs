@@ -32,7 +32,8 @@ use crate::rules::{CORE, RuleSet};
 const PROGRAM: &str = "Program";
 
 /// The relations that every translation starts with.
-const PRELUDE: [&str; 9] = [
+const PRELUDE: [&str; 10] = [
+    "file_of",
     NAMES,
     ORDER,
     PROGRAMS,
@@ -43,16 +44,6 @@ const PRELUDE: [&str; 9] = [
     "written_as",
     "programs_in_other_languages",
 ];
-
-/// Whether a rule runs once over the rows of all programs, and not on each by itself.
-fn is_project_rule(_program: &Program, _rule: &Rule) -> bool {
-    false
-}
-
-/// Whether a relation's rows are true of all the programs together, so that its table names none.
-fn is_project_relation(_program: &Program, _relation: RelationId) -> bool {
-    false
-}
 
 pub struct Translation {
     pub text: String,
@@ -148,6 +139,9 @@ programs_in_other_languages(id) :- {PROGRAMS}(id, _, _), !program(id).
 .printsize programs_in_other_languages
 .decl program_of(node: Id, program: Id)
 program_of(node, id) :- {ORDER}(node, id, _, _), program(id).
+.decl file_of(node: Id, file: Id)
+file_of(node, file) :- program_of(node, id), {PROGRAMS}(id, file, _).
+file_of(file, file) :- {ORDER}(file, "0", _, _).
 
 .decl spelling(id: symbol, text: symbol)
 spelling(id, text) :- {NAMES}(id, text), !{SPELLINGS}(id, _).
@@ -228,7 +222,7 @@ impl Translator<'_> {
 
     fn owner(&self, id: RelationId) -> Owner {
         let relation = &self.program[id];
-        if is_project_relation(self.program, id) {
+        if self.program[id].is_project {
             return Owner::Everyone;
         }
         match relation.columns.iter().position(|column| column.column_type.is_node()) {
@@ -332,7 +326,7 @@ impl Translator<'_> {
 
     /// Whether the dump's table has a column for the program.
     fn table_has_program(&self, id: RelationId) -> bool {
-        needs_program(&self.program[id]) && !is_project_relation(self.program, id)
+        needs_program(&self.program[id])
     }
 
     fn write_input(&mut self, id: RelationId, source: &Source, text: &mut String) {

@@ -168,7 +168,7 @@ impl<'a> Follower<'a> {
                 Target::Source(path) => (Kind::FILE, name_of(path)),
                 Target::Opaque(path) => (Kind::OPAQUE, name_of(path)),
                 Target::Absent => (Kind::ABSENT, values.intern(&lead.written)),
-                Target::Unknown => (Kind::UNKNOWN, values.intern(&lead.written)),
+                Target::Unknown => (roster.unknown_sort(), values.intern(&lead.written)),
             };
             located.extend([node, sort.0, path]);
             packages.extend(package.into_iter().flat_map(|package| [node, values.intern(&package)]));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use gather::Early;
 use gather::Gathering;
 use plan::Plan;
-pub use roster::{Entry, Roster, Source};
+pub use roster::{Roster, Source};
 
 use crate::analysis::{Analysis, Files, Link};
 use crate::datalog::program::RelationId;

@@ -121,9 +121,14 @@ impl Roster {
         (file as usize) < self.input_count
     }
 
+    /// The sort of a module that is not on the disk. No rule quotes it, so it has no constant.
+    pub(super) fn unknown_sort(&self) -> Kind {
+        Kind(self.directory.values.intern("unknown"))
+    }
+
     pub(super) fn named(&self, path: &str) -> Option<Value> {
         let numbers = lock(&self.numbers);
-        [Kind::FILE, Kind::UNKNOWN, Kind::ABSENT].iter().find_map(|&sort| numbers.get(&key(sort, path)).copied())
+        [Kind::FILE, self.unknown_sort(), Kind::ABSENT].iter().find_map(|&sort| numbers.get(&key(sort, path)).copied())
     }
 
     /// The inputs that may be in a language, as far as can be told without reading them.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::analysis::{self, Goals};
 use crate::datalog::program::{ColumnType, RuleFile};
 use crate::facts::{Node, Use};
-use crate::language::{Language, Settings, WithUsers, Workspace, variants, with_includes};
+use crate::language::{Language, Settings, WithUsers, Workspace, analyses, variants, with_includes};
 use crate::output::json::{Binding, Diagnostic, Explanation};
 use crate::output::{Style, answers, rule_error};
 use crate::project::{Pipeline, Rulebook};
@@ -74,6 +74,7 @@ impl Resolver {
     /// Adds one of the variants that ship, such as `no-hoisting`.
     pub fn with_variant(mut self, name: &str) -> Result<Self, Error> {
         let (_, file) = variants()
+            .chain(analyses())
             .find(|(variant, _)| *variant == name)
             .ok_or_else(|| Error(format!("there is no variant named `{name}`")))?;
         self.edits.files.push(file);

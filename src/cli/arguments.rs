@@ -11,6 +11,8 @@ use super::*;
 use crate::datalog::program::nearest;
 use crate::language::{Language, Settings, SourceType};
 use crate::project::Config;
+use crate::project::inputs::Selection;
+use crate::project::inputs::Patterns;
 use crate::rules::DEFAULT_BUDGET;
 
 const EXAMPLES: &str = "\
@@ -90,9 +92,25 @@ pub struct Options {
     #[arg(long, global = true, hide_possible_values = true, value_name = "script|module|commonjs")]
     pub source_type: Option<SourceType>,
 
-    /// JavaScript: a further set of globals, such as jquery
+    /// JavaScript: a further set of globals, such as jquery, deno or bun
     #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
     pub env: Vec<String>,
+
+    /// JavaScript: a further global, as in a `/* global NAME */` comment
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
+    pub global: Vec<String>,
+
+    /// Leave out the files and folders that match, as a line of a .gitignore in the current folder would
+    #[arg(long, global = true, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+
+    /// The inputs that the project is run from, for `--rules unused-exports`. It is a pattern, as for --exclude
+    #[arg(long, global = true, value_name = "GLOB")]
+    pub entry: Vec<String>,
+
+    /// Those patterns, and the project file's.
+    #[arg(skip)]
+    pub entries: Patterns,
 
     /// Inger and OTIL: where else to look for imports
     #[arg(long, short = 'I', global = true, value_name = "DIR")]
@@ -105,6 +123,10 @@ pub struct Options {
     /// Switch lints on: shadowing, unused, or one that your rules test with `warn("name")`
     #[arg(long, global = true, value_name = "LINTS", value_delimiter = ',')]
     pub warn: Vec<String>,
+
+    /// In a check or an explanation, let a warning make the exit status 1
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    pub deny_warnings: Option<bool>,
 
     /// Add a rule file or a variant. A rule replaces a built-in that has its name and derives the same thing
     #[arg(long, global = true, value_name = "FILE_OR_VARIANT")]
@@ -132,6 +154,27 @@ pub struct Options {
     /// How many programs to analyse at once [default: all cores]
     #[arg(long, short, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+
+    /// Neither read nor write the cache of earlier checks
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+
+    /// Take no options from a resolve.toml
+    #[arg(long, global = true)]
+    pub no_config: bool,
+
+    // `configure` works the rest out, from where the inputs are.
+    /// The real path of the `resolve.toml` whose options are among these.
+    #[arg(skip)]
+    pub project_file: Option<PathBuf>,
+
+    /// `exclude`, after the patterns of that file.
+    #[arg(skip)]
+    pub selection: Selection,
+
+    /// The real path of the top of the repository, or else of the project, or else of the current folder.
+    #[arg(skip)]
+    pub root: PathBuf,
 }
 
 /// Takes any name, since `--language` may bring it, but lets help and completions offer the built-in ones.
@@ -174,6 +217,7 @@ impl Options {
             settings: Settings {
                 source_type: self.source_type,
                 environments: self.env.clone(),
+                globals: self.global.clone(),
                 include_folders: self.include.clone(),
                 has_spare_core: self.jobs() > 1,
             },
@@ -183,7 +227,7 @@ impl Options {
             without: self.without.clone(),
             budget: self.max_tuples.unwrap_or(DEFAULT_BUDGET),
             uses_ascent: !self.no_ascent,
-            uses_cache: true,
+            uses_cache: !self.no_cache,
             jobs: self.jobs(),
             profiles: self.profile,
         })

@@ -56,8 +56,10 @@ pub enum Format {
 pub fn verdict(diagnostics: &[Diagnostic]) -> Verdict {
     if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
         Verdict::Errors
-    } else {
+    } else if diagnostics.is_empty() {
         Verdict::Clean
+    } else {
+        Verdict::Warnings
     }
 }
 
@@ -86,7 +88,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
         Ok((verdict(&diagnostics), pieces))
     };
     let mut printed = Printed::default();
-    let mut log = sarif::Log::default();
+    let mut log = sarif::Log::new(&options.root);
     let flavour = format!("{:?}", (format as u8, arguments.proof.is_some(), style.is_coloured));
     let cache = session.project.open_cache(&arguments.paths, &flavour);
     let verdict = session.each_program_cached(&Goals::diagnostics(), &flavour, console, work, |(verdict, pieces), console| {

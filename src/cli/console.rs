@@ -19,6 +19,8 @@ pub struct Console {
     pub style: Style,
     /// The worst seen so far, which is the exit status if the reader goes away.
     pub verdict: Verdict,
+    /// Whether warnings alone make the exit status 1.
+    pub denies_warnings: bool,
     started: Instant,
     progress: Option<ProgressBar>,
 }
@@ -66,6 +68,7 @@ impl Console {
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             style,
             verdict: Verdict::Clean,
+            denies_warnings: false,
             started: Instant::now(),
             progress: None,
         }

@@ -3,6 +3,7 @@
 mod arguments;
 mod bindings;
 mod check;
+mod configure;
 mod console;
 mod decafc;
 mod destination;
@@ -13,6 +14,7 @@ mod facts;
 mod language;
 mod memory;
 mod printed;
+mod project_file;
 mod prompt;
 mod query;
 mod remarks;
@@ -30,7 +32,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use console::Console;
 pub use decafc::decafc;
 pub use memory::Allocator;
@@ -38,17 +40,20 @@ pub use memory::Allocator;
 use crate::language::{Language, LoadError};
 use crate::output::rule_error;
 use crate::project::disk::Disk;
+use crate::project::location;
 use crate::rules::BadRules;
 
-/// The exit status of a command that ran to its end.
+/// What decides the exit status of a command that ran to its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 enum Verdict {
     #[default]
-    Clean = 0,
+    Clean,
+    /// The input has warnings, and no errors.
+    Warnings,
     /// The input has errors.
-    Errors = 1,
+    Errors,
     /// Some of the job could not be done.
-    Incomplete = 2,
+    Incomplete,
 }
 
 /// Why a command could not go on.
@@ -116,15 +121,29 @@ fn finish(run: impl FnOnce(&mut Console) -> Outcome) -> ExitCode {
             Verdict::Incomplete
         }
     };
-    ExitCode::from(verdict as u8)
+    ExitCode::from(match verdict {
+        Verdict::Clean => 0,
+        Verdict::Warnings => console.denies_warnings.into(),
+        Verdict::Errors => 1,
+        Verdict::Incomplete => 2,
+    })
 }
 
 /// Runs the `resolve` command.
 pub fn resolve() -> ExitCode {
-    let arguments = Arguments::parse();
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     finish(|console| {
         Language::load_all(&arguments.options.language, &Disk)?;
-        perform(arguments, console)
+        let options = configure::options_for(&arguments, &matches)?;
+        console.denies_warnings = arguments.command.is_none() && options.deny_warnings == Some(true);
+        let project_file = options.project_file.as_deref().map(location::shown);
+        let outcome = perform(Arguments { options, ..arguments }, console);
+        // The option that is at fault may be one that the user did not type.
+        if let (Err(Stop::Because(_) | Stop::Rules(_)), Some(file)) = (&outcome, project_file) {
+            console.note(&format!("note: {} is in force", file.display()));
+        }
+        outcome
     })
 }
 
@@ -149,7 +168,13 @@ fn perform(Arguments { command, options, check }: Arguments, console: &mut Conso
         Some(Command::Syntax(arguments)) => syntax::run(&arguments, &options, console),
         Some(Command::Language(arguments)) => language::run(&arguments, console),
         Some(Command::Lsp { .. }) => {
-            let was_shut_down = crate::lsp::serve(options.config()?, console::tell)?;
+            let config = options.config()?;
+            let configure: Option<crate::lsp::Configure> = if options.no_config {
+                None
+            } else {
+                Some(Box::new(move |folder| configure::for_editor(&options, folder)))
+            };
+            let was_shut_down = crate::lsp::serve(config, configure, console::tell)?;
             Ok(if was_shut_down { Verdict::Clean } else { Verdict::Errors })
         }
         Some(Command::Test(arguments)) => test::run(&arguments, &options, console),

@@ -108,7 +108,7 @@ impl Repl {
     fn words(&self) -> Vec<String> {
         let mut words: Vec<String> =
             HELP.split([' ', ',', '\n']).filter(|word| word.starts_with(':')).map(str::to_string).collect();
-        words.extend(crate::language::variants().map(|(name, _)| name.to_string()));
+        words.extend(crate::language::variants().chain(crate::language::analyses()).map(|(name, _)| name.to_string()));
         for rules in self.languages.iter().map(|language| self.rulebook.rules_for(language)) {
             words.extend(rules.program.relations.iter().map(|relation| relation.name.clone()));
             words.extend(rules.program.rules.iter().map(|rule| rule.name.clone()));

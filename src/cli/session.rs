@@ -26,6 +26,8 @@ pub struct Session {
     /// The input is a dump that has no table for some of the facts.
     pub lacks_facts: bool,
     has_ignored: bool,
+    /// Nothing is left to read because what was named is excluded, as happens when a hook names the changed files.
+    is_all_excluded: bool,
     /// What the user should be told before any results.
     pub notes: Vec<String>,
     unread: Mutex<Vec<Unread>>,
@@ -54,7 +56,7 @@ impl Session {
         } else {
             Arc::new(Disk)
         };
-        let session = Self::over(files, Inputs::find(paths, options.chosen()?), options)?;
+        let session = Self::over(files, Inputs::select(paths, options.chosen()?, &options.selection), options)?;
         // A command has one session, and the end of the process frees what that keeps far more quickly.
         std::mem::forget(session.project.roster.clone());
         Ok(session)
@@ -63,8 +65,11 @@ impl Session {
     pub fn over(files: Arc<dyn Files>, mut inputs: Inputs, options: &Options) -> Outcome<Self> {
         let config = options.config()?;
         let tables = options.facts.as_deref().map(|path| Tables::open(path, config.chosen)).transpose()?;
+        let is_all_excluded = inputs.files.is_empty() && !inputs.named_in_vain.is_empty();
+        let on_inputs = inputs.notes();
         let mut project = Project::new(files, inputs.files, tables.as_ref().map(Tables::languages), config)?;
         let (mut notes, mut lacks_facts) = (remarks::on_rules(&project.pipeline.rulebook), false);
+        notes.extend(on_inputs);
         if let Some((tables, path)) = tables.zip(options.facts.as_ref()) {
             for file in tables.files() {
                 project.watched.note(&file);
@@ -80,11 +85,19 @@ impl Session {
                 .map(|programs| programs.into_iter().map(|(language, facts)| (language, Arc::new(facts))).collect());
             project.take_stored(path, programs, outside);
         }
+        if !options.entries.is_empty() {
+            let roster = &project.roster;
+            let is_entry = |&file: &u32| options.entries.covers(Path::new(&**roster.directory.path(file)));
+            if roster.entry_files.get_or_init(|| (0..roster.input_count as u32).filter(is_entry).collect()).is_empty() {
+                return Err("no input is among the entries that are named".to_string().into());
+            }
+        }
         Ok(Self {
             project,
             stored: options.facts.clone(),
             lacks_facts,
             has_ignored: inputs.has_ignored,
+            is_all_excluded,
             notes,
             unread: Mutex::new(inputs.unread),
             shows_diagnostics: false,
@@ -192,7 +205,8 @@ impl Session {
         if let Some(profile) = &project.profile {
             console.note(profile.table().trim_end());
         }
-        if !has_tried {
+        let is_content = self.is_all_excluded && self.shows_diagnostics;
+        if !has_tried && !is_content {
             let hint = "; hidden folders, node_modules and what .gitignore lists are read only if they are named";
             return Err(format!("found no source file to read{}", if self.has_ignored { hint } else { "" }).into());
         }

@@ -7,7 +7,7 @@ use super::arguments::{Options, TextOrJson};
 use super::console::Console;
 use super::session::Session;
 use super::{Outcome, Stop, Verdict};
-use crate::analysis::{Goals, lower};
+use crate::analysis::Goals;
 use crate::facts::relations::SYNTAX_NODE;
 use crate::language::Workspace;
 use crate::output::syntax::Listing;
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
             let config = options.config()?;
             let Ok(file) = Disk.read(&arguments.file) else { return Err(mistake) };
             let Ok(language) = config.language_of(&file) else { return Err(mistake) };
-            let facts = language.read(&file, &Workspace::new(Arc::new(Disk), config.settings, lower)?)?;
+            let facts = language.read(&file, &Workspace::new(Arc::new(Disk), config.settings)?)?;
             print(Listing { facts: &facts, analysis: None, shows_tokens }, console)?;
             return Err(mistake);
         }

@@ -5,6 +5,7 @@ mod directory;
 mod faults;
 mod forest;
 mod ids;
+mod ignores;
 mod recorder;
 mod redraw;
 
@@ -14,6 +15,7 @@ pub use directory::{Description, Directory, FOREIGN};
 pub use faults::{LEXER, PARSER};
 pub use forest::{Forest, MIN_SHARED_NODES, Part, Trees};
 pub use ids::*;
+pub use ignores::IGNORE_MARK;
 pub use recorder::{Recorder, literal_texts, too_deep};
 
 use crate::datalog::program::ColumnType;

@@ -74,6 +74,7 @@ impl Recorder {
         for (file, &root) in forest.roots().iter().enumerate() {
             let path = Name(self.texts.intern(&self.files[file].source.name));
             self.add(SYNTAX_FILE, (Node(root), path, Number(self.faults[file].0.len() as Value)));
+            self.record_ignores(&forest, file, &self.files[file].source.clone());
         }
         self.forest = Some(forest);
     }

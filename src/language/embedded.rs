@@ -83,9 +83,16 @@ pub fn core_file_declaring(relation: &str) -> Option<&'static str> {
 
 /// The variants that ship, as the name that chooses each and its file.
 pub fn variants() -> impl Iterator<Item = (&'static str, RuleFile)> {
-    FILES.iter().filter_map(|(path, _)| {
-        Some((path.strip_prefix("rules/variants/")?.strip_suffix(".dl")?, Embedded.built_in(path).ok()?))
-    })
+    named_files("rules/variants/")
+}
+
+/// Likewise the analyses.
+pub fn analyses() -> impl Iterator<Item = (&'static str, RuleFile)> {
+    named_files("rules/analyses/")
+}
+
+fn named_files(folder: &'static str) -> impl Iterator<Item = (&'static str, RuleFile)> {
+    FILES.iter().filter_map(move |(path, _)| Some((path.strip_prefix(folder)?.strip_suffix(".dl")?, Embedded.built_in(path).ok()?)))
 }
 
 fn manifests() -> impl Iterator<Item = (&'static Path, &'static str, Manifest)> {

@@ -13,11 +13,12 @@ const FACTS: [&str; 2] = ["core/facts", "core/syntax"];
 /// What follows from the facts that a language's rules give. A language with no grammar of its own has no use for it.
 const LOWERING: &str = "core/lowering";
 
-const SCOPING: [&str; 11] = [
+const SCOPING: [&str; 12] = [
     "core/lookup",
     "core/order",
     "core/duplicates",
     "core/answers",
+    "core/silence",
     "core/shadowing",
     "core/explanation",
     "core/symbols",

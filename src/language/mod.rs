@@ -19,7 +19,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use embedded::{
-    CORE, Embedded, WithUsers, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
+    CORE, Embedded, WithUsers, analyses, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
 };
 pub use listing::{BadRules, RuleFiles, Shelf, with_includes};
 pub use load::LoadError;

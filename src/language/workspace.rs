@@ -28,9 +28,17 @@ pub enum SourceType {
 pub struct Settings {
     pub source_type: Option<SourceType>,
     pub environments: Vec<String>,
+    pub globals: Vec<String>,
     pub include_folders: Vec<PathBuf>,
     /// Whether a second core is free to help with one large file.
     pub has_spare_core: bool,
+}
+
+impl Settings {
+    /// Fails with the reason if some service has no meaning for one of them.
+    pub fn check(&self) -> Result<(), String> {
+        services::ALL.iter().try_for_each(|(_, service)| service.check_settings(self))
+    }
 }
 
 /// The files and settings of one run, with whatever its programs work out about files that they share.
@@ -48,9 +56,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Workspace {
     pub fn new(files: Arc<dyn Files>, settings: Settings) -> Result<Self, String> {
-        for (_, service) in services::ALL {
-            service.check_settings(&settings)?;
-        }
+        settings.check()?;
         Ok(Self { files, settings, states: Mutex::default(), doubts: Mutex::default() })
     }
 

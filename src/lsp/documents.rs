@@ -7,12 +7,13 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::positions::{self, path_of};
+use super::project::{self, Configure, Setup};
 use crate::analysis::{Analysis, Diagnostic, Goals, Severity};
 use crate::language::{Language, LoadError, Workspace};
 use crate::output::{Style, rule_error};
 use crate::project::disk::Disk;
 use crate::project::inputs::{Input, Inputs};
-use crate::project::{Config, Pipeline, Rulebook, roots};
+use crate::project::{Config, Pipeline, Rulebook, location, roots};
 use crate::source::{Files, Overlay, Place, SourceFile, Span, normalise};
 
 /// An editor cannot usefully show more than this many for one file.
@@ -36,6 +37,9 @@ pub struct Documents {
     pub overlay: Overlay,
     workspace: Arc<Workspace>,
     config: Config,
+    /// `None` if the user wants no `resolve.toml` read.
+    configure: Option<Configure>,
+    project_file: Option<PathBuf>,
     pipeline: Pipeline,
     log: fn(&str),
     open: BTreeMap<PathBuf, Document>,
@@ -56,25 +60,73 @@ fn rulebook(config: &Config, log: fn(&str)) -> Result<Rulebook, LoadError> {
     Ok(rulebook)
 }
 
+/// Information about a whole file, in the form of a diagnostic.
+fn remark(text: &str) -> Json {
+    let start = json!({ "line": 0, "character": 0 });
+    json!({ "range": { "start": start, "end": start }, "severity": 3, "source": "resolve", "message": text })
+}
+
+fn workspace(config: &Config, overlay: &Overlay) -> Result<Arc<Workspace>, LoadError> {
+    let mut settings = config.settings.clone();
+    // The editor's paths are absolute, and one file must have one name.
+    for folder in &mut settings.include_folders {
+        *folder = location::absolute(folder);
+    }
+    Ok(Arc::new(Workspace::new(Arc::new(overlay.clone()), settings)?))
+}
+
+fn pipeline(config: &Config, log: fn(&str)) -> Result<Pipeline, LoadError> {
+    Ok(Pipeline { rulebook: rulebook(config, log)?, lints: config.lints.clone().into(), cache: Some(Arc::default()) })
+}
+
 impl Documents {
-    pub fn new(mut config: Config, log: fn(&str)) -> Result<Self, LoadError> {
+    pub fn new(config: Config, configure: Option<Configure>, log: fn(&str)) -> Result<Self, LoadError> {
         let overlay = Overlay::over(Arc::new(Disk));
-        // The editor's paths are absolute, and one file must have one name.
-        for folder in &mut config.settings.include_folders {
-            *folder = std::path::absolute(&folder).map_or(folder.clone(), |path| normalise(&path));
-        }
-        let workspace = Arc::new(Workspace::new(Arc::new(overlay.clone()), config.settings.clone())?);
+        let workspace = workspace(&config, &overlay)?;
         Ok(Self {
             root: None,
             overlay,
             workspace,
-            pipeline: Pipeline { rulebook: rulebook(&config, log)?, lints: config.lints.clone().into(), cache: Some(Arc::default()) },
+            pipeline: pipeline(&config, log)?,
             config,
+            configure,
+            project_file: None,
             log,
             open: BTreeMap::new(),
             stale: VecDeque::new(),
             farewells: Vec::new(),
         })
+    }
+
+    /// Takes the options of the root's `resolve.toml`, if there is one.
+    pub fn enter_project(&mut self) {
+        if self.configure.is_some() && location::project_file_for(self.folder()).is_some() {
+            self.reload();
+        }
+    }
+
+    fn folder(&self) -> &Path {
+        self.root.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// Reads the project's options and the rule files again. While one has a mistake, all stays as it was.
+    fn reload(&mut self) {
+        match self.try_to_reload() {
+            Ok(()) => {}
+            Err(LoadError::Unreadable(reason)) => (self.log)(&format!("error: {reason}")),
+            Err(LoadError::Mistake(rules)) => (self.log)(&rule_error::render(&rules, LOG_STYLE)),
+        }
+    }
+
+    fn try_to_reload(&mut self) -> Result<(), LoadError> {
+        let Setup { config, project_file } = match &self.configure {
+            Some(configure) => configure(self.folder())?,
+            None => Setup { config: self.config.clone(), project_file: None },
+        };
+        let pipeline = pipeline(&config, self.log)?;
+        self.workspace = workspace(&config, &self.overlay)?;
+        (self.config, self.project_file, self.pipeline) = (config, project_file, pipeline);
+        Ok(())
     }
 
     pub fn notice(&mut self, method: &str, parameters: &Json) {
@@ -110,12 +162,8 @@ impl Documents {
                 self.farewells.extend(uris.map(|uri| json!({ "uri": uri, "diagnostics": [] })));
                 self.overlay.remove(&path);
             }
-            // A rule file may be what was saved. While it has a mistake, the rules stay as they were.
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => match rulebook(&self.config, self.log) {
-                Ok(rulebook) => self.pipeline.rulebook = rulebook,
-                Err(LoadError::Unreadable(reason)) => (self.log)(&format!("error: {reason}")),
-                Err(LoadError::Mistake(rules)) => (self.log)(&rule_error::render(&rules, LOG_STYLE)),
-            },
+            // A rule file or `resolve.toml` may be what was saved.
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.reload(),
             _ => return,
         }
         self.workspace = self.workspace_over(self.overlay.clone());
@@ -239,10 +287,12 @@ impl Documents {
                     list.extend((list.len() < MAX_DIAGNOSTICS).then(|| self.diagnostic(&analysis, &diagnostic)));
                 }
             }
-            Err(reason) => {
-                let start = json!({ "line": 0, "character": 0 });
-                by_file.insert(path.clone(), vec![json!({ "range": { "start": start, "end": start }, "severity": 3, "source": "resolve", "message": reason })]);
-            }
+            Err(reason) => _ = by_file.insert(path.clone(), vec![remark(&reason)]),
+        }
+        if self.configure.is_some()
+            && let Some(text) = project::stray(&path, self.project_file.as_deref())
+        {
+            by_file.entry(path.clone()).or_default().push(remark(&text));
         }
         // An open file speaks for itself.
         by_file.retain(|file, _| *file == path || !self.open.contains_key(file));

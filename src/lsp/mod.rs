@@ -2,6 +2,7 @@
 
 mod documents;
 mod positions;
+mod project;
 mod rename;
 mod requests;
 
@@ -9,14 +10,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use documents::Documents;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+pub use project::{Configure, Setup};
 use serde_json::{Value as Json, json};
 
 use crate::language::LoadError;
 use crate::project::Config;
 
 /// Serves until the editor leaves, and says whether it first asked for a shutdown. `log` takes what the user should know.
-pub fn serve(config: Config, log: fn(&str)) -> Result<bool, LoadError> {
-    let mut documents = Documents::new(config, log)?;
+/// `config` holds until `configure` has given that of the editor's folder.
+pub fn serve(config: Config, configure: Option<Configure>, log: fn(&str)) -> Result<bool, LoadError> {
+    let mut documents = Documents::new(config, configure, log)?;
     let (connection, threads) = Connection::stdio();
     let capabilities = json!({
         "positionEncoding": "utf-16",
@@ -34,6 +37,7 @@ pub fn serve(config: Config, log: fn(&str)) -> Result<bool, LoadError> {
     connection.initialize_finish(id, greeting).map_err(|error| error.to_string())?;
     documents.root =
         client["rootUri"].as_str().or(client["workspaceFolders"][0]["uri"].as_str()).map(positions::path_of);
+    documents.enter_project();
 
     let send = |message: Message| {
         connection.sender.send(message).map_err(|_| "the editor has closed the connection".to_string())

@@ -8,6 +8,7 @@ pub mod disk;
 mod driver;
 pub mod inputs;
 pub mod link;
+pub mod location;
 pub mod parallel;
 mod profile;
 pub mod roots;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Config, disk};
 use crate::analysis::counted;
 use crate::datalog::program::{Origin, Program, RuleError, RuleFile, nearest};
-use crate::language::{Embedded, Language, LoadError, Shelf, WithUsers, variants, with_includes};
+use crate::language::{Embedded, Language, LoadError, Shelf, WithUsers, analyses, variants, with_includes};
 use crate::rules::{BadRules, Edits, RuleSet};
 
 pub struct Rulebook {
@@ -23,9 +23,9 @@ fn read_named(path: &Path) -> Result<RuleFile, String> {
     Ok(RuleFile::added(path.to_string_lossy(), &disk::read_named(path)?.text))
 }
 
-/// The variant or other built-in rule file that a name means, unless a file on disk has that name.
+/// The variant, analysis or other built-in rule file that a name means, unless a file on disk has that name.
 pub fn built_in(name: &str) -> Option<RuleFile> {
-    let mut paths = [format!("rules/variants/{name}.dl"), format!("rules/{name}.dl")].into_iter();
+    let mut paths = ["variants/", "analyses/", ""].into_iter().map(|folder| format!("rules/{folder}{name}.dl"));
     let file = paths.find_map(|path| Embedded.built_in(&path).ok())?;
     if Path::new(name).is_file() { None } else { Some(file) }
 }
@@ -36,11 +36,11 @@ pub fn load(name: &str) -> Result<RuleFile, String> {
         return Ok(file);
     }
     read_named(Path::new(name)).map_err(|reason| {
-        let variants: Vec<&str> = variants().map(|(variant, _)| variant).collect();
+        let variants: Vec<&str> = variants().chain(analyses()).map(|(variant, _)| variant).collect();
         match nearest(name, variants.iter().copied()) {
-            Some(variant) => format!("{name}: {reason}; did you mean the variant `{variant}`?"),
+            Some(variant) => format!("{name}: {reason}; did you mean `{variant}`?"),
             None if name.contains(['.', '/']) => format!("{name}: {reason}"),
-            None => format!("{name}: {reason}, and it is not a variant ({})", variants.join(", ")),
+            None => format!("{name}: {reason}, and it is no variant or analysis ({})", variants.join(", ")),
         }
     })
 }

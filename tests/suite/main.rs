@@ -9,6 +9,7 @@ mod source {
 }
 
 mod bad_input;
+mod ci;
 mod dumps;
 mod editor;
 mod engines;

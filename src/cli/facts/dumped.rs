@@ -195,7 +195,7 @@ impl Dump {
         for id in program.declared_relations() {
             let slot = rules.slot(id);
             // Which files there are is known without these, and their ids are those of no node.
-            let lists_files = [Some(KNOWN_MODULE.slot), Some(INPUT_FILE.slot)].contains(&slot);
+            let lists_files = [Some(KNOWN_MODULE.slot), Some(INPUT_FILE.slot), Some(ENTRY_FILE.slot)].contains(&slot);
             let is_fact = is_read_back(rules, &built_in, id, language) || migration::was_fact(self.version, &program[id]);
             let is_shared = program[id].is_shared || (is_fact && (program[id].is_project || slot == Some(DECL_KIND.slot)));
             let members = match (is_fact && !lists_files, is_shared && !lists_files) {

@@ -44,6 +44,7 @@ const SINCE_2: &[&str] = &[
     SYNTAX_ERROR_NOTE.name,
     DAMAGED.name,
     ENTERED_AFTER.name,
+    SILENCED.name,
 ];
 
 /// Whether a whole dump in this format has a table for a relation.

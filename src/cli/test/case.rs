@@ -100,10 +100,14 @@ fn options_of(case: &SourceFile, marks: &CommentMarks, outer: &Options) -> Outco
     let beside = |name: &str| normalise(&case.path.with_file_name(name));
     let rule_file =
         |name: &String| if beside(name).is_file() { beside(name).display().to_string() } else { name.clone() };
+    let mut entries = outer.entries.clone();
+    entries.add(&beside("."), &own.entry).map_err(|bad| bad.to_string())?;
     Ok(Options {
+        entries,
         lang: own.lang.or(outer.lang.clone()),
         source_type: own.source_type.or(outer.source_type),
         env: [own.env, outer.env.clone()].concat(),
+        global: [own.global, outer.global.clone()].concat(),
         include: own
             .include
             .iter()

@@ -49,7 +49,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    let inputs = Inputs::find(&arguments.paths, options.chosen()?);
+    let inputs = Inputs::select(&arguments.paths, options.chosen()?, &options.selection);
+    console.notes(&inputs.notes());
     let mut remarks = Remarks::default();
     for unread in &inputs.unread {
         remarks.add_unread(unread.clone(), console);

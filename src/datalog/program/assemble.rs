@@ -321,6 +321,13 @@ impl<'a> Assembly<'a> {
                 {
                     premises.push(Premise::Absent(Atom { relation, terms: vec![head.terms[0]] }));
                 }
+                if program[head.relation].is_diagnostic()
+                    && let Some(relation) = program.built_in_relation(Program::SILENCED)
+                    && let [Column { column_type: ColumnType::Node, .. }, Column { column_type: ColumnType::Kind, .. }] =
+                        program[relation].columns[..]
+                {
+                    premises.push(Premise::Absent(Atom { relation, terms: head.terms[..2].to_vec() }));
+                }
                 program.add_rule(Rule {
                     name: name.clone(),
                     voice: wording.voice,

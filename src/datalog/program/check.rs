@@ -54,8 +54,8 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
         let mut premises = checker.body(body)?;
         let head = head.map(|head| checker.atom(head, Role::Head)).transpose()?;
         premises.append(&mut checker.computed);
-        if let Some((_, span)) = premises.get(MAX_PREMISES - 1) {
-            let limit = format!("a rule may have {} premises and operations", MAX_PREMISES - 1);
+        if let Some((_, span)) = premises.get(MAX_WRITTEN) {
+            let limit = format!("a rule may have {MAX_WRITTEN} premises and operations");
             return Err(RuleError::new("this rule is too large", *span, limit));
         }
         let (body, premise_spans) = premises.into_iter().unzip();

@@ -11,7 +11,10 @@ use super::{BUILT_IN_PREFIX, Function, Note, RuleError, Stage, Template, Voice};
 /// Bounds that let joins keep keys and variables in fixed arrays.
 pub const MAX_COLUMNS: usize = 16;
 pub const MAX_VARIABLES: usize = 64;
-pub const MAX_PREMISES: usize = 65;
+pub const MAX_PREMISES: usize = MAX_WRITTEN + 2;
+
+/// A diagnostic is given two premises beside those that are written.
+pub const MAX_WRITTEN: usize = 64;
 
 macro_rules! index_types {
     ($($name:ident),*) => {$(
@@ -356,7 +359,7 @@ pub struct Rule {
     pub notes: Vec<Note>,
     pub head: Atom,
     pub body: Vec<Premise>,
-    /// A diagnostic has one premise more than these: see [`Program::WITHHELD`].
+    /// A diagnostic has two premises more than these: see [`Program::WITHHELD`] and [`Program::SILENCED`].
     pub premise_spans: Vec<Span>,
     pub variables: Vec<Column>,
     /// The clause, without its comment.
@@ -369,7 +372,7 @@ impl Rule {
         self.body.iter().any(|premise| matches!(premise, Premise::Compute(_, Function::NewNode, _)))
     }
 
-    /// Where a premise is written; the rule itself stands for the one that is not.
+    /// Where a premise is written; the rule itself stands for one that is not.
     pub fn span_of(&self, premise: usize) -> Span {
         self.premise_spans.get(premise).copied().unwrap_or(self.span)
     }
@@ -422,6 +425,9 @@ impl Program {
     /// Every rule for a diagnostic has the unwritten premise `!withheld(node)`, so that `error` and `warning`
     /// hold exactly what is reported, whoever wrote the rule.
     pub const WITHHELD: &'static str = "withheld";
+
+    /// It also has the unwritten premise `!silenced(node, code)`.
+    pub const SILENCED: &'static str = "silenced";
 
     /// The relation that a user means by a name: their own, if they have declared one.
     pub fn relation_named(&self, name: &str) -> Option<RelationId> {

@@ -1,12 +1,10 @@
 //! Parses the subset of ascent that rule files are written in.
 
 use super::lexer::{Token, TokenKind, tokens, unquote};
-use super::{Comparison, Fold, MAX_PREMISES, RuleError, Span};
+use super::{Comparison, Fold, MAX_WRITTEN, RuleError, Span};
 
 /// Alternatives multiply, so a rule may stand for only this many clauses.
 const MAX_ALTERNATIVES: usize = 256;
-/// A diagnostic is given one premise more.
-const MAX_WRITTEN: usize = MAX_PREMISES - 1;
 const MAX_NESTING: usize = 16;
 /// How many operators, calls and parentheses one argument may have.
 const MAX_OPERATIONS: usize = 32;

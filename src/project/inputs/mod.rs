@@ -1,5 +1,6 @@
 //! Finds the source files among the paths that a user named.
 
+mod patterns;
 mod ignored;
 mod tracked;
 mod unread;
@@ -9,10 +10,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use patterns::Patterns;
 use ignored::Ignored;
 pub use unread::{Reason, Unread};
 
 use super::disk;
+use super::location::PROJECT_FILE;
+use crate::analysis::counted;
 use crate::language::Language;
 use crate::source::normalise;
 
@@ -23,6 +27,14 @@ pub struct Input {
     pub is_named: bool,
 }
 
+/// What to leave out, beside what is never read.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub exclusions: Patterns,
+    /// A folder below a named one is refused if it has a `resolve.toml`, since that one is not in force.
+    pub stops_at_projects: bool,
+}
+
 #[derive(Default)]
 pub struct Inputs {
     /// In order of path, each once.
@@ -31,17 +43,27 @@ pub struct Inputs {
     pub unread: Vec<Unread>,
     /// Whether a folder or a source file was passed over on purpose.
     pub has_ignored: bool,
+    /// The paths that were named, and are excluded all the same.
+    pub named_in_vain: Vec<PathBuf>,
+    /// Whether anything in a folder was excluded.
+    has_excluded: bool,
 }
 
 impl Inputs {
     /// In folders, `only` picks the files of one language.
     pub fn find(paths: &[PathBuf], only: Option<&Language>) -> Self {
+        Self::select(paths, only, &Selection::default())
+    }
+
+    pub fn select(paths: &[PathBuf], only: Option<&Language>, selection: &Selection) -> Self {
         let mut inputs = Self::default();
         for path in paths {
             if path == Path::new("-") {
                 inputs.files.push(Input { path: disk::STANDARD_INPUT.into(), is_named: true });
+            } else if selection.exclusions.covers(path) {
+                inputs.named_in_vain.push(path.clone());
             } else if path.is_dir() {
-                inputs.walk(path, only);
+                inputs.walk(path, only, selection);
             } else {
                 inputs.files.push(Input { path: path.clone(), is_named: true });
             }
@@ -58,7 +80,24 @@ impl Inputs {
         inputs
     }
 
-    fn walk(&mut self, top: &Path, only: Option<&Language>) {
+    /// What a user may not expect of their exclusions.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        match &self.named_in_vain[..] {
+            [] => {}
+            [path] => notes.push(format!("note: {} is excluded, so it was not read", path.display())),
+            [path, others @ ..] => {
+                let others = counted(others.len(), "other path");
+                notes.push(format!("note: {} and {others} are excluded, so they were not read", path.display()));
+            }
+        }
+        if self.has_excluded && self.files.is_empty() {
+            notes.push("note: what `exclude` lists was passed over".into());
+        }
+        notes
+    }
+
+    fn walk(&mut self, top: &Path, only: Option<&Language>, selection: &Selection) {
         let real_top = fs::canonicalize(top).unwrap_or_else(|_| top.to_path_buf());
         // Each folder is listed by the path that the user gave, and matched with ignore files by its real one.
         let mut pending = vec![(top.to_path_buf(), real_top.clone(), Ignored::above(&real_top))];
@@ -72,6 +111,16 @@ impl Inputs {
                 }
             };
             let names: Vec<_> = entries.iter().map(fs::DirEntry::file_name).collect();
+            if selection.stops_at_projects
+                && real_folder != real_top
+                && names.iter().any(|name| name == PROJECT_FILE)
+                && folder.join(PROJECT_FILE).is_file()
+            {
+                let advice = "check it on its own and exclude it here, or give --no-config";
+                let reason = Reason::Failed(format!("it has a {PROJECT_FILE} of its own; {advice}"));
+                self.unread.push(Unread { path: folder, reason });
+                continue;
+            }
             let ignored = outer.inside(&real_folder, |wanted| names.iter().any(|name| name == wanted));
             for (entry, name) in entries.iter().zip(names) {
                 let (path, real_path) = (folder.join(&name), real_folder.join(&name));
@@ -80,7 +129,9 @@ impl Inputs {
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
                 // A link that leads nowhere may have been to a folder, unless it is named like a file.
                 let is_link_to_folder = is_link && (path.is_dir() || (!path.exists() && path.extension().is_none()));
-                if !is_folder && !is_link_to_folder {
+                if selection.exclusions.covers_entry(&path, &real_path, is_folder || is_link_to_folder) {
+                    self.has_excluded = true;
+                } else if !is_folder && !is_link_to_folder {
                     self.consider(path, only, || ignored.covers(&real_path, false));
                 } else if is_never_entered(&name) || ignored.covers(&real_path, true) {
                     self.has_ignored = true;

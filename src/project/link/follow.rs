@@ -192,6 +192,7 @@ impl<'a> Follower<'a> {
         }
         gathering.add(rules.relation(KNOWN_MODULE), modules);
         gathering.add(rules.relation(INPUT_FILE), inputs.to_vec());
+        gathering.add(rules.relation(ENTRY_FILE), roster.entry_files.get().cloned().unwrap_or_default());
     }
 }
 

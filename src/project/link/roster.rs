@@ -62,6 +62,8 @@ pub struct Roster {
     pub cache: OnceLock<Arc<Cache>>,
     /// The inputs are the first entries.
     pub input_count: usize,
+    /// The inputs that the project is run from.
+    pub entry_files: OnceLock<Vec<Value>>,
     /// By their numbers in the directory.
     entries: boxcar::Vec<Entry>,
     /// By sort and normal path.
@@ -84,6 +86,7 @@ impl Roster {
             jobs,
             cache: OnceLock::new(),
             input_count: inputs.len(),
+            entry_files: OnceLock::new(),
             entries: boxcar::Vec::new(),
             numbers: Mutex::default(),
             input_names: OnceLock::new(),

@@ -29,7 +29,8 @@ impl Service for JavaScript {
     }
 
     fn check_settings(&self, settings: &Settings) -> Result<(), String> {
-        setting::check_environments(&settings.environments)
+        setting::check_environments(&settings.environments)?;
+        setting::check_globals(&settings.globals)
     }
 
     fn circumstances(&self, path: &Path, workspace: &Workspace) -> Option<String> {

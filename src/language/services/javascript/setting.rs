@@ -16,18 +16,30 @@ use crate::source::SourceFile;
 /// Aliases that the web's standards define, and the list for browsers leaves out.
 const LEGACY_ALIASES: &[&str] = &["WebKitCSSMatrix", "webkitURL", "SVGMatrix", "SVGPoint", "SVGRect"];
 
+/// The environment that the library lacks, and its one global that neither browsers nor Node have.
+const DENO: (&str, &str) = ("deno", "Deno");
+
 /// How a comment that is a directive starts, and what the rules call that.
 const DIRECTIVES: [(&str, &str); 4] =
     [("global", "global"), ("globals", "global"), ("exported", "exported"), ("eslint-env", "eslint-env")];
 
 pub fn check_environments(names: &[String]) -> Result<(), String> {
-    let Some(unknown) = names.iter().find(|name| GLOBALS.get(name).is_none()) else { return Ok(()) };
-    let known = || GLOBALS.entries().map(|(name, _)| name);
+    let known = || GLOBALS.entries().map(|(name, _)| name).chain([DENO.0]);
+    let Some(unknown) = names.iter().find(|name| known().all(|other| other != *name)) else { return Ok(()) };
     let advice = nearest(unknown, known()).map_or_else(
         || format!("there are {}", known().collect::<Vec<_>>().join(", ")),
         |name| format!("did you mean `{name}`?"),
     );
     Err(format!("there is no environment named `{unknown}`; {advice}"))
+}
+
+/// Refuses what could match no use, such as ESLint's `name:true`.
+pub fn check_globals(names: &[String]) -> Result<(), String> {
+    let is_foreign = |each: char| each.is_ascii() && !each.is_ascii_alphanumeric() && !"_$".contains(each);
+    match names.iter().find(|name| name.is_empty() || name.contains(is_foreign)) {
+        Some(name) => Err(format!("`{name}` cannot be a global, since it is not a name")),
+        None => Ok(()),
+    }
 }
 
 /// The facts of a file on its own.
@@ -37,6 +49,10 @@ pub fn read(language: &'static Language, file: &Arc<SourceFile>, workspace: &Wor
     note_spellings(&mut facts);
     for environment in &workspace.settings.environments {
         add_directive(&mut facts, "eslint-env", environment, "");
+    }
+    for global in &workspace.settings.globals {
+        let name = facts.name(global);
+        facts.add(CHOSEN_GLOBAL, (name,));
     }
     let kind = |source_type| match source_type {
         SourceType::Script => Kind::SCRIPT,
@@ -106,6 +122,7 @@ fn note_globals(facts: &mut Recorder, name: Name) {
     }
     static BY_KEY: LazyLock<Vec<(u64, &str, &str)>> = LazyLock::new(|| {
         let mut keyed = Vec::from_iter(LEGACY_ALIASES.iter().map(|&name| (key(name), name, "browser")));
+        keyed.push((key(DENO.1), DENO.1, DENO.0));
         for (environment, globals) in GLOBALS.entries() {
             keyed.extend(globals.keys().map(|&name| (key(name), name, environment)));
         }

@@ -74,15 +74,15 @@ pub fn generate(sets: &[RuleSet], output: &Path) -> String {
             };
             let (module, _) = modules.entry(program.signature(stratum)).or_insert_with(|| {
                 (
-                    format!("{}_{}_{:?}", name.replace('-', "_"), first.name, program[stratum.rules[0]].stage).to_lowercase(),
+                    format!("{}_{}_{:?}", name.replace('-', "_"), first.name, program[stratum.rules[0]].stage)
+                        .to_lowercase(),
                     crate::ascent::generate(program, &literals, stratum),
                 )
             });
             strata += &format!("Some({module}::run),\n");
         }
         let checked = output.join(format!("{name}.program"));
-        fs::write(&checked, postcard::to_stdvec(program).expect("a program is plain data"))
-            .expect("OUT_DIR is writable");
+        fs::write(&checked, postcard::to_vec(program).expect("a program is plain data")).expect("OUT_DIR is writable");
         list += &format!("Set {{ name: {name:?}, program: include_bytes!({checked:?}), strata: &[{strata}] }},\n");
     }
     let code: String = modules.values().map(|(module, code)| format!("mod {module} {{\n{code}}}\n")).collect();

@@ -112,7 +112,10 @@ impl Resolver {
             (Arc::new(SourceFile::decode(path.as_ref(), text.as_bytes()).map_err(Error)?), self.files.clone());
         files.insert(file.clone());
         let workspace = Arc::new(Workspace::new(Arc::new(files), Settings::default()).map_err(Error)?);
-        self.pipeline.analyse_one(self.language, &file.path, &workspace, &Goals::explanations()).map(Analysis).map_err(Error)
+        self.pipeline
+            .analyse_one(self.language, &file.path, &workspace, &Goals::explanations())
+            .map(Analysis)
+            .map_err(Error)
     }
 }
 

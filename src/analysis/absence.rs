@@ -89,7 +89,13 @@ impl Explainer<'_> {
     }
 
     /// By the rules of this analysis's own stage.
-    fn absence_here(&self, relation: RelationId, pattern: &[Option<Value>], depth: usize, trail: &mut Trail) -> Absence {
+    fn absence_here(
+        &self,
+        relation: RelationId,
+        pattern: &[Option<Value>],
+        depth: usize,
+        trail: &mut Trail,
+    ) -> Absence {
         let fact = self.prover.rules_for(relation).next().is_none();
         let elided = !fact && (depth == 0 || !trail.seen.insert((relation, pattern.to_vec())));
         let mut failures = if elided { Vec::new() } else { self.prover.failures(relation, pattern) };

@@ -110,7 +110,8 @@ impl Analysis {
                 analysis.database.adopt(id, &self.database, old);
             }
         }
-        analysis.has_checked_nesting = self.has_checked_nesting && rules.relation(ENCLOSES).is_some_and(|id| analysis.database.is_complete(id));
+        analysis.has_checked_nesting =
+            self.has_checked_nesting && rules.relation(ENCLOSES).is_some_and(|id| analysis.database.is_complete(id));
         analysis.find_places();
         analysis
     }

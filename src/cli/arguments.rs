@@ -11,8 +11,8 @@ use super::*;
 use crate::datalog::program::nearest;
 use crate::language::{Language, Settings, SourceType};
 use crate::project::Config;
-use crate::project::inputs::Selection;
 use crate::project::inputs::Patterns;
+use crate::project::inputs::Selection;
 use crate::rules::DEFAULT_BUDGET;
 
 const EXAMPLES: &str = "\

@@ -91,16 +91,17 @@ pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> O
     let mut log = sarif::Log::new(&options.root);
     let flavour = format!("{:?}", (format as u8, arguments.proof.is_some(), style.is_coloured));
     let cache = session.project.open_cache(&arguments.paths, &flavour);
-    let verdict = session.each_program_cached(&Goals::diagnostics(), &flavour, console, work, |(verdict, pieces), console| {
-        console.record(verdict);
-        if format != Format::Sarif {
-            return printed.print(pieces, console);
-        }
-        for piece in pieces.iter().filter(|piece| printed.is_new(piece.key.as_deref())) {
-            console.print(&log.add(&piece.text))?;
-        }
-        Ok(())
-    })?;
+    let verdict =
+        session.each_program_cached(&Goals::diagnostics(), &flavour, console, work, |(verdict, pieces), console| {
+            console.record(verdict);
+            if format != Format::Sarif {
+                return printed.print(pieces, console);
+            }
+            for piece in pieces.iter().filter(|piece| printed.is_new(piece.key.as_deref())) {
+                console.print(&log.add(&piece.text))?;
+            }
+            Ok(())
+        })?;
     if let Some(cache) = cache {
         // Without it, the next check is only slower.
         let _ = cache.save();

@@ -139,14 +139,19 @@ fn write(
         let shared = project.program().relations.iter().filter(|relation| relation.is_shared);
         let shared = Goals::Relations(shared.map(|relation| relation.name.clone()).collect());
         let outside = Vec::from_iter(link.read.iter().copied().filter(|&file| !roster.is_input(file)));
-        parallel::map_in_order(&outside, roster.jobs, |&file| link.file(file, &shared), |analysis| -> Outcome<()> {
-            let (analysis, id) = analysis.map(|analysis| (analysis.clone(), id_of(&analysis)))?;
-            if written.insert(id) {
-                return Ok(rows.add_outside(&analysis, id, &mut *sink).map_err(failed)?);
-            }
-            rows.identify(&analysis, id);
-            Ok(())
-        })?;
+        parallel::map_in_order(
+            &outside,
+            roster.jobs,
+            |&file| link.file(file, &shared),
+            |analysis| -> Outcome<()> {
+                let (analysis, id) = analysis.map(|analysis| (analysis.clone(), id_of(&analysis)))?;
+                if written.insert(id) {
+                    return Ok(rows.add_outside(&analysis, id, &mut *sink).map_err(failed)?);
+                }
+                rows.identify(&analysis, id);
+                Ok(())
+            },
+        )?;
         rows.add_project(&project, &mut *sink).map_err(failed)?;
     }
     if written.is_empty() {

@@ -133,13 +133,19 @@ impl Query {
     /// own rules derive: then there is one analysis for each.
     fn projects(&self, roster: &Arc<Roster>, console: &mut Console) -> Outcome<Vec<Analysis>> {
         let mut sets: Vec<Arc<RuleSet>> = self.sets.values().cloned().collect();
-        let reads_project = |set: &Arc<RuleSet>| set.program.inputs_of(answers::relation(&set.program)).any(|id| set.program[id].is_project);
+        let reads_project = |set: &Arc<RuleSet>| {
+            set.program.inputs_of(answers::relation(&set.program)).any(|id| set.program[id].is_project)
+        };
         let hosts = if sets.iter().any(reads_project) { sets.len() } else { sets.len().min(1) };
         let guests = sets.split_off(hosts);
         let mut projects = Vec::new();
         for set in sets {
             let answer = answers::relation(&set.program);
-            let link = roster.link_with(&set, &[answer], Extras { guests: &guests, unrun: Some(answer), ..Extras::default() })?;
+            let link = roster.link_with(
+                &set,
+                &[answer],
+                Extras { guests: &guests, unrun: Some(answer), ..Extras::default() },
+            )?;
             for (file, reason) in link.failures.iter().filter(|(file, _)| roster.read(*file).is_ok()) {
                 console.note(&format!("error: {}: {reason}", link.directory.path(*file)));
                 console.record(Verdict::Incomplete);
@@ -150,7 +156,8 @@ impl Query {
     }
 
     pub fn joined_answers(&self, roster: &Arc<Roster>, console: &mut Console) -> Outcome<Vec<Answers>> {
-        let has_imports = self.sets.values().any(|set| set.language.is_some_and(|language| language.service.spans_files()));
+        let has_imports =
+            self.sets.values().any(|set| set.language.is_some_and(|language| language.service.spans_files()));
         let answers = |analysis| Answers { analysis, found: None, has_imports };
         Ok(self.projects(roster, console)?.into_iter().map(answers).collect())
     }
@@ -293,9 +300,12 @@ fn shared_key(analysis: &Analysis, types: &[ColumnType], row: &[Value]) -> Optio
 /// Lets a place be pasted as `query` prints it, with its file. The only input's name is not needed, and may be anything.
 fn with_quoted_files(body: &str, roster: &Roster) -> String {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(?:[^"\\]|\\.)*"|([^\s(),"=<>]*[^\s(),"=<>:\d][^\s(),"=<>:]*):(\d+:\d+)"#).expect("the tests use this")
+        Regex::new(r#""(?:[^"\\]|\\.)*"|([^\s(),"=<>]*[^\s(),"=<>:\d][^\s(),"=<>:]*):(\d+:\d+)"#)
+            .expect("the tests use this")
     });
-    let only = (roster.input_count == 1).then(|| roster.directory.path(0)).filter(|path| path.contains([' ', '(', ')', ',', '<']));
+    let only = (roster.input_count == 1)
+        .then(|| roster.directory.path(0))
+        .filter(|path| path.contains([' ', '(', ')', ',', '<']));
     let body = only.map_or(body.into(), |path| body.replace(&format!("{path}:"), ""));
     let quote = |found: &Captures| match found.get(1).map(|path| path.as_str()) {
         Some(path) if roster.input_count == 1 && path == &**roster.directory.path(0) => found[2].to_string(),
@@ -322,10 +332,15 @@ pub fn query(arguments: &Arguments, options: &Options, console: &mut Console) ->
         // What the project adds to the query's relations is linked under the query's rules.
         let is_linked = query.sets.values().any(|set| !query.goals.linked(set).is_empty());
         let goals = if is_linked { Goals::of(&[]) } else { query.goals.clone() };
-        session.each_program(&goals, console, |program| query.answers(&program), |answers, console| {
-            console.print(header.take().unwrap_or_default())?;
-            printer.print(answers, console)
-        })?;
+        session.each_program(
+            &goals,
+            console,
+            |program| query.answers(&program),
+            |answers, console| {
+                console.print(header.take().unwrap_or_default())?;
+                printer.print(answers, console)
+            },
+        )?;
     }
     printer.finish(console);
     Ok(console.verdict)

@@ -215,7 +215,10 @@ impl Repl {
     }
 
     fn why(&self, text: &str, console: &mut Console) -> Outcome<()> {
-        let named = self.program_in(text).ok().and_then(|(program, file)| Some((program, file, text.strip_suffix(&format!(" in {file}"))?)));
+        let named = self
+            .program_in(text)
+            .ok()
+            .and_then(|(program, file)| Some((program, file, text.strip_suffix(&format!(" in {file}"))?)));
         let (program, body, languages) = match named {
             Some((program, file, body)) => (program, body.replace(&format!("{file}:"), ""), &[program.language][..]),
             None => (&self.programs[0], text.to_string(), &self.languages[..]),

@@ -145,7 +145,11 @@ impl Session {
         work: impl Fn(Program) -> Result<Done, String> + Sync,
         consume: impl FnMut(Done, &mut Console) -> Outcome<()> + Send,
     ) -> Outcome {
-        let packing = Packing { flavour, pack: |done| postcard::to_stdvec(done).ok(), unpack: |bytes| postcard::from_bytes(bytes).ok() };
+        let packing = Packing {
+            flavour,
+            pack: |done| postcard::to_vec(done).ok(),
+            unpack: |bytes| postcard::from_bytes(bytes).ok(),
+        };
         self.run(goals, Some(packing), console, work, consume)
     }
 
@@ -184,7 +188,9 @@ impl Session {
                     return Ok(());
                 }
             };
-            if !is_language_given && let Some((language, usual)) = Language::named(&language).zip(Language::default_dialect(path)) {
+            if !is_language_given
+                && let Some((language, usual)) = Language::named(&language).zip(Language::default_dialect(path))
+            {
                 let guesses = remarks.guesses_of(language);
                 guesses.count += 1;
                 if has_errors || language.name() != usual.name() {

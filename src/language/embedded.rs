@@ -92,7 +92,9 @@ pub fn analyses() -> impl Iterator<Item = (&'static str, RuleFile)> {
 }
 
 fn named_files(folder: &'static str) -> impl Iterator<Item = (&'static str, RuleFile)> {
-    FILES.iter().filter_map(move |(path, _)| Some((path.strip_prefix(folder)?.strip_suffix(".dl")?, Embedded.built_in(path).ok()?)))
+    FILES.iter().filter_map(move |(path, _)| {
+        Some((path.strip_prefix(folder)?.strip_suffix(".dl")?, Embedded.built_in(path).ok()?))
+    })
 }
 
 fn manifests() -> impl Iterator<Item = (&'static Path, &'static str, Manifest)> {

@@ -19,13 +19,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use embedded::{
-    CORE, Embedded, WithUsers, analyses, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants, written_out,
+    CORE, Embedded, WithUsers, analyses, built_in_rule_lines, core_file_declaring, core_files, core_rules, variants,
+    written_out,
 };
 pub use listing::{BadRules, RuleFiles, Shelf, with_includes};
 pub use load::LoadError;
 pub use manifest::Manifest;
-pub use native::cache_folder;
 pub use modules::{Located, Target, Way};
+pub use native::cache_folder;
 pub use registry::Unknown;
 pub use services::Service;
 pub use workspace::{Settings, SourceType, Workspace};

@@ -74,6 +74,7 @@ pub fn reference(programs: &[(&str, &Program)]) -> String {
                     (true, Layer::Fact) => "stable fact",
                     (true, _) => "stable",
                 };
+                let standing = format!("{standing}{}", if relation.is_project { ", the project's" } else { "" });
                 let (name, sentence) = (&relation.name, cell(&relation.sentence.text));
                 say!(relations, "| `{name}({})` | {standing} | {sentence} |", columns.join(", "));
             }

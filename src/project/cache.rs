@@ -60,7 +60,7 @@ impl Cache {
     }
 
     pub fn put(&self, key: u128, result: &impl Serialize) {
-        if let Ok(bytes) = postcard::to_stdvec(result) {
+        if let Ok(bytes) = postcard::to_vec(result) {
             self.added.lock().unwrap_or_else(PoisonError::into_inner).insert(key, bytes);
         }
     }

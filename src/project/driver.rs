@@ -107,7 +107,8 @@ impl Project {
         let name = |facts: &Facts| facts.root_path().unwrap_or_else(|| path.to_string_lossy().into());
         self.units = (0..programs.len() as Value).map(|file| (file, path.to_path_buf())).collect();
         let inputs = programs.into_iter().map(|(language, facts)| (name(&facts), Source::Stored(language, facts)));
-        let roster = Roster::new(self.workspace.clone(), self.pipeline.lints.clone(), self.config.jobs, inputs.collect());
+        let roster =
+            Roster::new(self.workspace.clone(), self.pipeline.lints.clone(), self.config.jobs, inputs.collect());
         for (language, facts) in outside {
             roster.enter(Kind::FILE, &name(&facts), || Source::Stored(language, facts.clone()));
         }
@@ -117,24 +118,35 @@ impl Project {
     /// Gives results only for the stored programs that `is_wanted` accepts.
     pub fn retain_stored(&mut self, is_wanted: impl Fn(&Facts) -> bool) {
         let source = |file: Value| &self.roster.entry(file).source;
-        self.units.retain(|&(file, _)| if let Source::Stored(_, facts) = source(file) { is_wanted(facts) } else { true });
+        self.units
+            .retain(|&(file, _)| if let Source::Stored(_, facts) = source(file) { is_wanted(facts) } else { true });
     }
 
     /// Opens the cache of the checks that were given these paths, unless the inputs are too few to gain by it.
     pub fn open_cache(&self, paths: &[PathBuf], flavour: &str) -> Option<Arc<Cache>> {
         let Config { settings, lints, rules, only_rules, without, .. } = &self.config;
-        let is_linked = |name: &&'static str| !Goals::diagnostics().linked(&self.pipeline.rulebook.rules_for(name)).is_empty();
-        let files: Vec<Value> = self.languages.iter().copied().filter(is_linked).flat_map(|name| self.roster.inputs_in(name)).collect();
+        let is_linked =
+            |name: &&'static str| !Goals::diagnostics().linked(&self.pipeline.rulebook.rules_for(name)).is_empty();
+        let files: Vec<Value> =
+            self.languages.iter().copied().filter(is_linked).flat_map(|name| self.roster.inputs_in(name)).collect();
         let size = |&file: &Value| match &self.roster.entry(file).source {
             Source::File { path, .. } => path.metadata().map_or(0, |metadata| metadata.len()),
             _ => 0,
         };
-        let pays = files.iter().take(MIN_CACHED_FILES).map(|file| size(file) + MIN_CACHED_BYTES / MIN_CACHED_FILES as u64).sum::<u64>() >= MIN_CACHED_BYTES;
+        let pays = files
+            .iter()
+            .take(MIN_CACHED_FILES)
+            .map(|file| size(file) + MIN_CACHED_BYTES / MIN_CACHED_FILES as u64)
+            .sum::<u64>()
+            >= MIN_CACHED_BYTES;
         if !self.config.uses_cache || self.config.profiles || !self.config.uses_ascent || !pays {
             return None;
         }
         let settings = Settings { has_spare_core: false, ..settings.clone() };
-        let occasion = format!("{:?}", (std::env::current_dir().ok()?, paths, flavour, settings, lints, rules, only_rules, without));
+        let occasion = format!(
+            "{:?}",
+            (std::env::current_dir().ok()?, paths, flavour, settings, lints, rules, only_rules, without)
+        );
         let cache = Arc::new(Cache::open(&occasion)?);
         Some(self.roster.cache.get_or_init(|| cache).clone())
     }
@@ -148,7 +160,8 @@ impl Project {
         let mut languages = self.languages.clone();
         // Under edited rules, they have been found already.
         if self.config.chosen.is_none() && !self.config.edits_rules() {
-            let is_text = |&&(file, _): &&(Value, PathBuf)| matches!(self.roster.entry(file).source, Source::File { .. });
+            let is_text =
+                |&&(file, _): &&(Value, PathBuf)| matches!(self.roster.entry(file).source, Source::File { .. });
             let inputs = self.units.iter().filter(is_text).map(|(_, path)| path);
             keep_present(&mut languages, inputs, &self.workspace);
         }
@@ -174,7 +187,8 @@ impl Project {
                 analysis.derive(goals).ok()?;
                 (ahead?.packing.pack)(&work(Program { language, analysis }).ok()?)
             };
-            let early = ahead.map(|ahead| Early { flavour: ahead.packing.flavour, work: &report, progress: ahead.progress });
+            let early =
+                ahead.map(|ahead| Early { flavour: ahead.packing.flavour, work: &report, progress: ahead.progress });
             let started = Instant::now();
             let link = self.roster.link_with(&rules, &goals.linked(&rules), Extras { early, ..Extras::default() })?;
             if let Some(profile) = &self.profile {
@@ -217,12 +231,15 @@ impl Project {
         // The other files of a program are not among what is done ahead.
         let spans_files = |name: &&str| Language::named(name).is_some_and(|language| language.service.spans_files());
         let is_linked = |name: &&&'static str| !goals.linked(&self.pipeline.rulebook.rules_for(name)).is_empty();
-        let ahead = ahead.filter(|_| self.profile.is_none() && !self.languages.iter().filter(is_linked).any(spans_files));
+        let ahead =
+            ahead.filter(|_| self.profile.is_none() && !self.languages.iter().filter(is_linked).any(spans_files));
         let links = self.link_ahead(goals, ahead.as_ref(), &work)?;
         let attempt = |&(file, _): &(Value, PathBuf)| {
             let run = || {
                 let report = self.roster.take_report(file).filter(|_| !links.values().any(|link| link.adds_to(file)));
-                if let Some(done) = ahead.as_ref().zip(report).and_then(|(ahead, report)| (ahead.packing.unpack)(&report)) {
+                if let Some(done) =
+                    ahead.as_ref().zip(report).and_then(|(ahead, report)| (ahead.packing.unpack)(&report))
+                {
                     return Ok((Vec::new(), done));
                 }
                 let program = self.analyse(file, &links, goals)?;
@@ -255,11 +272,18 @@ impl Project {
     /// Each program in turn.
     pub fn programs(&self, goals: &Goals) -> Result<Vec<Program>, String> {
         let links = self.link(goals)?;
-        self.units.iter().map(|&(file, _)| self.analyse(file, &links, goals).map_err(|reason| reason.to_string())).collect()
+        self.units
+            .iter()
+            .map(|&(file, _)| self.analyse(file, &links, goals).map_err(|reason| reason.to_string()))
+            .collect()
     }
 }
 
-fn keep_present<'a>(languages: &mut Vec<&'static str>, paths: impl Iterator<Item = &'a PathBuf>, workspace: &Workspace) {
+fn keep_present<'a>(
+    languages: &mut Vec<&'static str>,
+    paths: impl Iterator<Item = &'a PathBuf>,
+    workspace: &Workspace,
+) {
     let mut met = HashSet::new();
     for path in paths {
         let mut possible = Language::all().filter(|language| language.claims(path)).map(Language::name);

@@ -65,7 +65,10 @@ impl Profile {
         let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let mut text = String::new();
         if !totals.linking.is_zero() {
-            text += &format!("{:10.3} ms  linking, with the parsing and rules that it needs\n", milliseconds(totals.linking));
+            text += &format!(
+                "{:10.3} ms  linking, with the parsing and rules that it needs\n",
+                milliseconds(totals.linking)
+            );
         }
         text += &format!("{:10.3} ms  reading and parsing\n", milliseconds(totals.reading));
         text += &format!("{:10.3} ms  rules\n", milliseconds(totals.deriving));

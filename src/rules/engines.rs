@@ -128,7 +128,9 @@ impl RuleSet {
     /// The relations whose strata the evaluator must run, and how many strata have rules at all.
     pub fn evaluated(&self) -> (Vec<RelationId>, usize) {
         let (mut evaluated, mut total) = (Vec::new(), 0);
-        for (stratum, compiled) in self.program.strata.iter().chain(&self.program.project_strata).zip(&self.engines().compiled) {
+        for (stratum, compiled) in
+            self.program.strata.iter().chain(&self.program.project_strata).zip(&self.engines().compiled)
+        {
             if !stratum.rules.is_empty() && self.program[stratum.relations[0]].given.is_none() {
                 total += 1;
                 if compiled.is_none() || !self.uses_ascent {

@@ -185,7 +185,7 @@ fn a_mistake_in_a_project_file_is_refused_at_its_place() {
         ("env = ['dino']", "did you mean `deno`?"),
         ("global = 'one'", "expected a list"),
         ("global = ['one two']", "is not a name"),
-        ("exclude = ['[a']", "cannot exclude"),
+        ("exclude = ['[a']", "is not a pattern"),
         ("rules = ['no-hosting']", "did you mean `no-hoisting`?"),
         ("source-type = 'esm'", "expected `script`"),
         ("jobs = 0", "nonzero"),

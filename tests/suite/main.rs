@@ -9,6 +9,7 @@ mod source {
 }
 
 mod bad_input;
+mod cache;
 mod ci;
 mod dumps;
 mod editor;
@@ -22,6 +23,7 @@ mod modules;
 mod outputs;
 mod parallel;
 mod programs;
+mod projects;
 mod proofs;
 mod properties;
 mod queries;

@@ -14,6 +14,7 @@ pub const RESOLVE: &str = env!("CARGO_BIN_EXE_resolve");
 /// Grammars are built here, and not in the cache of whoever runs the tests.
 pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
 
+#[derive(Debug, PartialEq)]
 pub struct Output {
     pub status: i32,
     pub stdout: String,
@@ -72,18 +73,22 @@ impl Folder {
 
     /// Fails if `resolve` crashes, whatever its status.
     pub fn run(&self, arguments: &[&str]) -> Output {
-        let output = Command::new(RESOLVE)
-            .args(arguments)
-            .current_dir(self.path())
-            .stdin(Stdio::null())
-            .env("RESOLVE_CACHE_DIR", CACHE)
-            .env_remove("CLICOLOR_FORCE")
-            .output()
-            .unwrap();
+        Self::outcome(self.command(arguments))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(RESOLVE);
+        command.args(arguments).current_dir(self.path()).stdin(Stdio::null());
+        command.env("RESOLVE_CACHE_DIR", CACHE).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn outcome(mut command: Command) -> Output {
+        let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let status = output.status.code().filter(|status| *status <= 2 && !stderr.contains("panicked"));
         Output {
-            status: status.unwrap_or_else(|| panic!("resolve {arguments:?} crashed: {}\n{stderr}", output.status)),
+            status: status.unwrap_or_else(|| panic!("{command:?} crashed: {}\n{stderr}", output.status)),
             stdout,
             stderr,
         }

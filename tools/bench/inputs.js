@@ -45,6 +45,13 @@ export const javascriptModule = (lines) =>
 
 const units = (count, file) => Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)));
 
+/** Modules, one file that has `export *` from each, and an importer for each. @param {number} size */
+export const barrel = (size) => ({
+  'index.js': times(size, (index) => `export * from './part${index}.js';\n`),
+  ...units(size, (index) => [`part${index}.js`, `export const name${index} = ${index};\n`]),
+  ...units(size, (index) => [`user${index}.js`, `import { name${index} } from './index.js';\nconsole.log(name${index});\n`]),
+});
+
 /**
  * The shapes that must scale linearly: a file name, a base size, and the text for a size.
  * @type {[name: string, size: number, make: (size: number) => string | Record<string, string>][]}
@@ -70,6 +77,11 @@ export const SHAPES = [
   ['long-line.js', 5000, (size) => times(size, (index) => `é${index}(); `)],
   ['syntax-errors.js', 10000, (size) => javascriptModule(size).replaceAll(/(step\d*00\(items[^]*?let total =) 0/g, '$1')],
   ['syntax-errors.decaf', 10000, (size) => decafProgram(size).replaceAll(/(0\(int start\) \{ size = start);/g, '$1')],
+  ['chain-of-modules', 1000, (size) => ({
+    'main.js': `import { first } from './m${size - 1}.js';\n`,
+    ...units(size, (index) => [`m${index}.js`, index > 0 ? `export * from './m${index - 1}.js';\n` : 'export const first = 1;\n']),
+  })],
+  ['absent-exports', 1000, (size) => ({ 'lib.js': javascriptModule(size), ...units(size, (index) => [`m${index}.js`, `import { gone${index} } from './lib.js';\n`]) })],
   ['inger-headers', 1000, (size) => ({
     'main.i': `module main;\n${times(size, (index) => `#import "h${index}.ih"\n`)}start main : void -> void { f0(1); }\n`,
     ...units(size, (index) => [`h${index}.ih`, `${index > 0 ? `#import "h${index - 1}.ih"\n` : ''}extern f${index} : int a -> int;\n`]),

@@ -9,12 +9,13 @@ import path from 'node:path';
 import { Editor } from '../lib/editor.js';
 import { corpus, fetchPackage, filesUnder } from '../lib/packages.js';
 import { binary, mustRun, root, run } from '../lib/product.js';
-import { DEEPEST, SHAPES, decafProgram, javascriptModule, mlProgram } from './inputs.js';
+import { DEEPEST, SHAPES, barrel, decafProgram, javascriptModule, mlProgram } from './inputs.js';
 
 const RUNS = Number(process.env.RUNS ?? 5);
 const work = path.join(root, 'target/bench');
 process.env.RESOLVE_CACHE_DIR = path.join(work, 'cache');
 const resolve = binary();
+const cached = Symbol('a command that may use the cache');
 const peers = buildPeers();
 
 function buildPeers() {
@@ -41,7 +42,9 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 /** @param {string[][]} commands @returns {{ seconds: number, megabytes: number }[]} */
 function measure(commands, runs = RUNS) {
   const once = (command) => {
-    const [seconds, kilobytes, status] = mustRun(peers, ['measure', ...command]).stdout.split(' ').map(Number);
+    command.prepare?.();
+    const whole = command[0] === resolve && !command[cached] ? [...command, '--no-cache'] : command;
+    const [seconds, kilobytes, status] = mustRun(peers, ['measure', ...whole]).stdout.split(' ').map(Number);
     if (status !== 0 && status !== 1) throw new Error(`${command.slice(0, 8).join(' ')} ended with status ${status}`);
     return { seconds, megabytes: kilobytes / 1024 };
   };
@@ -49,6 +52,10 @@ function measure(commands, runs = RUNS) {
   const typical = (index, field) => median(rounds.map((round) => round[index][field]));
   return commands.map((_, index) => ({ seconds: typical(index, 'seconds'), megabytes: typical(index, 'megabytes') }));
 }
+
+/** A check that uses the cache, with something to be done before each run. @param {string[]} command @param {() => void} [prepare] */
+const withCache = (command, prepare) => Object.assign([...command], { [cached]: true, prepare });
+const emptyCache = () => rmSync(path.join(process.env.RESOLVE_CACHE_DIR, 'checks'), { recursive: true, force: true });
 
 const time = ({ seconds }) => `${(seconds * 1000).toFixed(seconds < 0.1 ? 1 : 0)} ms`;
 const cost = (figures) => `${time(figures)}, ${figures.megabytes.toFixed(0)} MB`;
@@ -77,12 +84,13 @@ const profiled = (input, phase) => ({ seconds: median(Array.from({ length: RUNS 
 
 const SECTIONS = {
   peers() {
-    table('Input', 'resolve', 'espree + eslint-scope', 'Times as fast', 'oxc', 'resolve / oxc', 'Bare parse', 'resolve / bare parse');
+    table('Input', 'resolve', 'espree + eslint-scope', 'Times as fast', 'oxc', 'resolve / oxc', 'With a full cache', 'Bare parse', 'resolve / bare parse');
     for (const input of corpus()) {
       const files = filesUnder(input.path);
       const eslint = [process.execPath, path.join(root, 'tools/bench/eslint.js'), input.sourceType, input.path];
-      const [ours, theirs, oxc, bare] = measure([[resolve, input.path], eslint, [peers, 'oxc', ...files], [peers, 'parse', ...files]]);
-      row(input.name, cost(ours), cost(theirs), ratio(theirs, ours), cost(oxc), ratio(ours, oxc), time(bare), ratio(ours, bare));
+      run(resolve, [input.path]);
+      const [ours, again, theirs, oxc, bare] = measure([[resolve, input.path], withCache([resolve, input.path]), eslint, [peers, 'oxc', ...files], [peers, 'parse', ...files]]);
+      row(input.name, cost(ours), cost(theirs), ratio(theirs, ours), cost(oxc), ratio(ours, oxc), time(again), time(bare), ratio(ours, bare));
     }
   },
 
@@ -112,6 +120,34 @@ const SECTIONS = {
       row(`examples/${name}`, cost(measure([[resolve, path.join(root, 'examples', name)]], 10 * RUNS)[0]), '', '');
     }
     for (const [name, text] of DEEPEST) row(name, cost(measure([[resolve, write(name, text)]])[0]), '', '');
+  },
+
+  projects() {
+    const tree = path.join(work, 'tree');
+    for (const input of corpus().filter((each) => statSync(each.path).isDirectory())) {
+      cpSync(fetchPackage(input.name.match(/^@?[^@]+@[^/]+/)[0]), path.join(tree, input.name.replaceAll('/', '+')), { recursive: true });
+    }
+    const files = filesUnder(tree);
+    const [edited, check] = [path.join(tree, 'edited.js'), [resolve, '--format', 'short', tree]];
+    const edit = () => writeFileSync(edited, `${javascriptModule(200)}// ${Math.random()}\n`);
+    edit();
+    const commands = [check, withCache(check, emptyCache), withCache(check), withCache(check, edit), withCache([...check, '-j1']), [peers, 'oxc', ...files]];
+    const [plain, filling, second, afterEdit, oneJob, oxc] = measure(commands, 3 * RUNS);
+    table(`${files.length} files`, 'Figure', 'Against', 'Ratio');
+    for (const [name, one, other] of [
+      ['A second check / oxc on one thread', second, oxc], ['The same, with one job', oneJob, oxc],
+      ['A check after one edit / a second check', afterEdit, second], ['Filling the cache / no cache', filling, plain], ['No cache / oxc', plain, oxc],
+    ]) row(name, cost(one), cost(other), ratio(one, other));
+    const inFolder = (name, content) => [resolve, write(name, content)];
+    compare('A barrel of 40,000 `export *`, with as many importers / 4,000', inFolder('barrel-40000', barrel(40000)), inFolder('barrel-4000', barrel(4000)));
+    const many = path.join(work, 'many');
+    const sources = corpus().filter((each) => statSync(each.path).isDirectory()).map((each) => each.path);
+    let count = 0;
+    for (let copy = 0; count < 50000; copy++) {
+      cpSync(sources[copy % sources.length], path.join(many, `${copy}`), { recursive: true });
+      count += filesUnder(sources[copy % sources.length]).length;
+    }
+    compare(`${count} files, filling the cache / a second check`, withCache([resolve, many], emptyCache), withCache([resolve, many]), 1);
   },
 
   languages() {

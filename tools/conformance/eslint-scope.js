@@ -7,7 +7,7 @@ import path from 'node:path';
 
 import { analyse, byteOffsets, references } from '../lib/eslint.js';
 import { corpus, fetchPackage, filesUnder } from '../lib/packages.js';
-import { LATE_CODES, Tally, errors, groupBy, rows } from '../lib/product.js';
+import { LATE_CODES, Tally, errors, rows } from '../lib/product.js';
 
 /** @param {string} file @param {string} sourceType @param {any[]} bindings @returns {string | undefined} */
 function firstDifference(file, sourceType, bindings) {
@@ -57,8 +57,8 @@ for (const input of chosenPath ? [{ path: chosenPath, sourceType: chosenType }] 
   const files = filesUnder(input.path);
   const options = ['--source-type', input.sourceType, ...files];
   const bindings = rows(['bindings', ...options]).filter((binding) => binding.namespace === 'value');
-  const byFile = groupBy(bindings, (binding) => binding.file);
-  const early = groupBy(errors(options).filter((error) => !LATE_CODES.includes(error.code)), (error) => error.file);
+  const byFile = Map.groupBy(bindings, (binding) => binding.file);
+  const early = Map.groupBy(errors(options).filter((error) => !LATE_CODES.includes(error.code)), (error) => error.file);
   total += bindings.length;
   for (const file of files) {
     tally.add('files that agree', file, early.get(file)?.[0].message ?? firstDifference(file, input.sourceType, byFile.get(file) ?? []));

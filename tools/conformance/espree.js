@@ -8,7 +8,7 @@ import path from 'node:path';
 
 import { parse, refusal } from '../lib/eslint.js';
 import { fetchPackage, filesUnder } from '../lib/packages.js';
-import { Tally, earlyErrors, groupBy, root, rows } from '../lib/product.js';
+import { Tally, earlyErrors, root, rows } from '../lib/product.js';
 
 const PACKAGES = [
   'semantic-ui-react@2.1.5', 'react-bootstrap@2.10.10', 'core-js@3.45.1', 'ramda@0.31.3', 'webpack@5.101.3', 'fastify@5.6.0', 'npm@11.6.0',
@@ -43,7 +43,7 @@ function layOut(text, sourceType) {
 
 /** For each file, its uses in order, each with the rank of its declaration among those that are used. */
 function meanings(sourceType, files) {
-  const byFile = groupBy(files.length > 0 ? rows(['bindings', '--source-type', sourceType, ...files]) : [], (binding) => binding.file);
+  const byFile = Map.groupBy(files.length > 0 ? rows(['bindings', '--source-type', sourceType, ...files]) : [], (binding) => binding.file);
   return files.map((file) => {
     const bindings = byFile.get(file) ?? [];
     const places = [...new Set(bindings.map((binding) => binding.declaration?.byte ?? -1))].sort((a, b) => a - b);
@@ -74,7 +74,7 @@ const sample = Array.from({ length: SAMPLE }, (_, index) => {
   return { plain, file: copy, sourceType };
 });
 const foundAgain = earlyErrors(sample);
-for (const [sourceType, group] of groupBy(sample, (each) => each.sourceType)) {
+for (const [sourceType, group] of Map.groupBy(sample, (each) => each.sourceType)) {
   const [before, after] = ['plain', 'file'].map((form) => meanings(sourceType, group.map((each) => each[form])));
   for (const [index, { file }] of group.entries()) {
     tally.add('files laid out again that keep their bindings', file, describe(foundAgain.get(file)) ?? (before[index] !== after[index] && 'other bindings'));

@@ -10,7 +10,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-import { Tally, errors, groupBy, run } from '../lib/product.js';
+import { Tally, errors, run } from '../lib/product.js';
 
 const [count = 3000, seed = 1] = process.argv.slice(2).map(Number);
 
@@ -182,8 +182,8 @@ const programs = Array.from({ length: count }, (_, index) => {
 
 writeFileSync(path.join(folder, 'sources'), programs.map(({ java }) => java).join('\n'));
 const options = ['-proc:none', '-Xmaxerrs', '1000000', '-XDshould-stop.ifError=FLOW', '-XDshould-stop.ifNoError=FLOW', `@${folder}/sources`];
-const theirs = groupBy([...run('javac', options).stderr.matchAll(/^(.*\.java):(\d+): error/gm)], (match) => match[1]);
-const ours = groupBy(errors(['--lang', 'decaf', folder]), (error) => error.file);
+const theirs = Map.groupBy([...run('javac', options).stderr.matchAll(/^(.*\.java):(\d+): error/gm)], (match) => match[1]);
+const ours = Map.groupBy(errors(['--lang', 'decaf', folder]), (error) => error.file);
 
 const tally = new Tally();
 const distinct = (lines) => [...new Set(lines)].sort((a, b) => a - b).join(' ');

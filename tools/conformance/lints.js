@@ -10,7 +10,7 @@ import { Linter } from 'eslint';
 
 import { byteOffsets } from '../lib/eslint.js';
 import { corpus, filesUnder } from '../lib/packages.js';
-import { Tally, groupBy, root, rows } from '../lib/product.js';
+import { Tally, root, rows } from '../lib/product.js';
 
 /** Our code for each of ESLint's rules. */
 const CODES = { 'no-unused-vars': 'unused', 'no-shadow': 'shadowing', 'prefer-const': 'prefer-const', 'no-loop-func': 'no-loop-func' };
@@ -61,7 +61,7 @@ const tally = new Tally();
 for (const input of chosenPath ? [{ path: path.resolve(chosenPath), sourceType: chosenType }] : corpus()) {
   const files = filesUnder(input.path);
   const all = rows(['--warn', 'unused,shadowing', ...examples, '--source-type', input.sourceType, ...files]);
-  const byFile = groupBy(all.filter((row) => row.severity === 'warning'), (row) => row.file);
+  const byFile = Map.groupBy(all.filter((row) => row.severity === 'warning'), (row) => row.file);
   for (const file of files) {
     const [expected, found] = [theirs(file, input.sourceType), ours(file, byFile.get(file) ?? [])];
     for (const finding of new Set([...expected, ...found])) {

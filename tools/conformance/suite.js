@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 
-import { LATE_CODES, Tally, errors, groupBy, manifest, rows } from '../lib/product.js';
+import { LATE_CODES, Tally, errors, manifest, rows } from '../lib/product.js';
 
 /** What a half-finished checker reports: conflicts, signatures, and undeclared types in declarations. */
 function isDeclarationError(error) {
@@ -47,7 +47,7 @@ function test262(folder, tally) {
   const cases = manifest(folder).map(({ file }) => path.join(folder, file));
   const check = (type, extension) => errors(['--source-type', type, ...cases.filter((file) => file.endsWith(extension))]);
   const early = [...check('script', '.js'), ...check('module', '.mjs')].filter((error) => !LATE_CODES.includes(error.code));
-  const byFile = groupBy(early, (error) => error.file);
+  const byFile = Map.groupBy(early, (error) => error.file);
   for (const file of cases) {
     const found = byFile.get(file) ?? [];
     const group = path.basename(path.dirname(file));

@@ -47,24 +47,17 @@ export const LATE_CODES = ['missing-declaration', 'use-before-declaration', 'ass
 /** @param {string[]} args @returns {any[]} */
 export const errors = (args) => rows(args).filter((row) => row.severity === 'error');
 
-/** @template T @param {T[]} items @param {(item: T) => string} key @returns {Map<string, T[]>} */
-export function groupBy(items, key) {
-  const groups = new Map();
-  for (const item of items) (groups.get(key(item)) ?? groups.set(key(item), []).get(key(item))).push(item);
-  return groups;
-}
-
 /** The errors that keep each file from running at all. @param {{ file: string, sourceType: string }[]} cases @returns {Map<string, any[]>} */
 export function earlyErrors(cases) {
   const found = [];
-  for (const [sourceType, group] of groupBy(cases, (each) => each.sourceType)) {
+  for (const [sourceType, group] of Map.groupBy(cases, (each) => each.sourceType)) {
     // A command line holds only so many names.
     for (let start = 0; start < group.length; start += 4000) {
       const files = group.slice(start, start + 4000).map((each) => each.file);
       found.push(...errors(['--lang', 'javascript', '--source-type', sourceType, ...files]).filter((error) => !LATE_CODES.includes(error.code)));
     }
   }
-  return groupBy(found, (error) => error.file);
+  return Map.groupBy(found, (error) => error.file);
 }
 
 /** The rows of a suite's `MANIFEST.tsv`. @param {string} folder @returns {Record<string, string>[]} */

@@ -43,17 +43,26 @@ impl Analysis {
         let own = relations.iter().flatten().chain(&shared).filter(|&&id| !program[id].is_project);
         self.derive(&Goals::Relations(own.map(|&id| program[id].name.clone()).collect()))?;
 
-        let offered: FxHashSet<Value> =
-            shared.iter().flat_map(|&id| self.table(id).rows().flat_map(move |row| program[id].nodes_in(row))).collect();
-        let mut packer =
-            Packer { analysis: self, share: Share::default(), texts: FxHashMap::default(), nodes: FxHashSet::default() };
+        let offered: FxHashSet<Value> = shared
+            .iter()
+            .flat_map(|&id| self.table(id).rows().flat_map(move |row| program[id].nodes_in(row)))
+            .collect();
+        let mut packer = Packer {
+            analysis: self,
+            share: Share::default(),
+            texts: FxHashMap::default(),
+            nodes: FxHashSet::default(),
+        };
         for relation in relations {
             let mut cells = Vec::new();
             // Only stored facts have rows for a relation of the project's.
             if let Some(id) = relation.filter(|&id| !program[id].is_project || self.facts.forest.is_none()) {
                 for row in self.database[id].rows() {
                     let mut nodes = program[id].nodes_in(row).peekable();
-                    if is_input || program[id].is_project || (nodes.peek().is_some() && nodes.all(|node| offered.contains(&node))) {
+                    if is_input
+                        || program[id].is_project
+                        || (nodes.peek().is_some() && nodes.all(|node| offered.contains(&node)))
+                    {
                         let columns = row.iter().zip(&program[id].columns);
                         cells.extend(columns.map(|(&value, column)| packer.cell(value, column.column_type)));
                     }
@@ -114,7 +123,8 @@ impl Share {
         tables: &mut [Vec<Value>],
     ) -> Result<Value, String> {
         let first = directory.allot(file, self.node_count)?;
-        let texts: Vec<Value> = (0..self.ends.len() as Value).map(|text| directory.values.intern(self.text(text))).collect();
+        let texts: Vec<Value> =
+            (0..self.ends.len() as Value).map(|text| directory.values.intern(self.text(text))).collect();
         let text = |value: Value| texts[value as usize];
         let node = |value: Value, made: &FxHashMap<Value, Value>| match value {
             own if own < self.node_count => first + own,

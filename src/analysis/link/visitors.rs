@@ -31,15 +31,22 @@ impl Analysis {
     }
 
     /// A pattern of this analysis's, as `other` would write it.
-    pub(in crate::analysis) fn pattern_for(&self, other: &Self, id: RelationId, pattern: &[Option<Value>]) -> Vec<Option<Value>> {
-        let translate = |(value, column): (&Option<Value>, _)| Some(other.brought(self.sent((*value)?, column), column));
+    pub(in crate::analysis) fn pattern_for(
+        &self,
+        other: &Self,
+        id: RelationId,
+        pattern: &[Option<Value>],
+    ) -> Vec<Option<Value>> {
+        let translate =
+            |(value, column): (&Option<Value>, _)| Some(other.brought(self.sent((*value)?, column), column));
         pattern.iter().zip(&self.program()[id].columns).map(translate).collect()
     }
 
     /// The file of a pattern's first node.
     fn file_in(&self, seat: &Seat, relation: RelationId, pattern: &[Option<Value>]) -> Option<Value> {
         let mut cells = pattern.iter().zip(&self.program()[relation].columns);
-        let (node, column) = cells.find_map(|(value, column)| value.zip(Some(column).filter(|column| column.column_type.is_node())))?;
+        let (node, column) =
+            cells.find_map(|(value, column)| value.zip(Some(column).filter(|column| column.column_type.is_node())))?;
         let is_own = seat.file.is_some() && !self.facts.is_foreign(crate::facts::Node(node));
         if is_own { seat.file } else { seat.link.directory.file_of(self.sent(node, column)) }
     }
@@ -86,18 +93,31 @@ impl Analysis {
         }
         let Visitors { rows, numbers, .. } = &*seat.visitors;
         let mut numbers = numbers.lock().unwrap_or_else(PoisonError::into_inner);
-        let number = numbers.entry((relation, values.clone(), owner)).or_insert_with(|| rows.push((values, owner)) as u32);
+        let number =
+            numbers.entry((relation, values.clone(), owner)).or_insert_with(|| rows.push((values, owner)) as u32);
         Tuple { relation, row: Tuple::FIRST_VISITOR + *number }
     }
 
     /// A tuple of another analysis's.
     fn welcome_from(&self, seat: &Seat, other: &Self, prover: &Prover, tuple: Tuple) -> Tuple {
         let row = other.sent_row(prover.values(tuple), &self.program()[tuple.relation].columns);
-        self.welcome(seat, tuple.relation, &row, other.file_number().filter(|_| !self.program()[tuple.relation].is_project))
+        self.welcome(
+            seat,
+            tuple.relation,
+            &row,
+            other.file_number().filter(|_| !self.program()[tuple.relation].is_project),
+        )
     }
 
     /// How another analysis derives a row of the project's values by its own rules.
-    fn inferences_in(&self, seat: &Seat, other: &Self, relation: RelationId, row: &[Value], is_deep: bool) -> Vec<Inference> {
+    fn inferences_in(
+        &self,
+        seat: &Seat,
+        other: &Self,
+        relation: RelationId,
+        row: &[Value],
+        is_deep: bool,
+    ) -> Vec<Inference> {
         let mut prover = Prover::new(other.program(), &other.database);
         prover.reaches_syntax = is_deep;
         let pattern: Vec<Option<Value>> =

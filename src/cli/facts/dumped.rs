@@ -167,7 +167,9 @@ impl Dump {
                 .notes
                 .push(format!("note: in {path}, these facts are not as resolve wrote them: {}", changed.join(", ")));
         }
-        for (Program { id, language, root, mut numbers, is_outside }, recorder) in self.programs.into_iter().zip(recorders) {
+        for (Program { id, language, root, mut numbers, is_outside }, recorder) in
+            self.programs.into_iter().zip(recorders)
+        {
             let mut facts = recorder.finish_unchecked().map_err(|reason| format!("{path}: {reason}"))?;
             // A migration may have added nodes.
             while numbers.len() < facts.node_count() as usize {
@@ -188,7 +190,8 @@ impl Dump {
         recorders: &mut [Recorder],
     ) -> Result<Vec<String>, String> {
         let of_language = (0..self.programs.len()).filter(|&position| self.programs[position].language == language);
-        let (outside, inputs): (HashSet<usize>, HashSet<usize>) = of_language.partition(|&position| self.programs[position].is_outside);
+        let (outside, inputs): (HashSet<usize>, HashSet<usize>) =
+            of_language.partition(|&position| self.programs[position].is_outside);
         let (all, nobody) = (&inputs | &outside, HashSet::new());
         let built_in = RuleSet::new(language, &Edits::default()).expect("a language's own rules were checked first");
         let (program, mut lacking) = (&rules.program, Vec::new());
@@ -196,8 +199,10 @@ impl Dump {
             let slot = rules.slot(id);
             // Which files there are is known without these, and their ids are those of no node.
             let lists_files = [Some(KNOWN_MODULE.slot), Some(INPUT_FILE.slot), Some(ENTRY_FILE.slot)].contains(&slot);
-            let is_fact = is_read_back(rules, &built_in, id, language) || migration::was_fact(self.version, &program[id]);
-            let is_shared = program[id].is_shared || (is_fact && (program[id].is_project || slot == Some(DECL_KIND.slot)));
+            let is_fact =
+                is_read_back(rules, &built_in, id, language) || migration::was_fact(self.version, &program[id]);
+            let is_shared =
+                program[id].is_shared || (is_fact && (program[id].is_project || slot == Some(DECL_KIND.slot)));
             let members = match (is_fact && !lists_files, is_shared && !lists_files) {
                 (true, true) => &all,
                 (true, false) => &inputs,

@@ -67,7 +67,9 @@ fn fired_in(case: &Case) -> Result<BTreeSet<Written>, String> {
         let mut costs = vec![RuleCost::default(); program.rules.len()];
         about.profile(&Goals::Everything, &mut costs)?;
         if let Some(link) = about.link() {
-            link.under(&about.rules, &Goals::Everything.linked(&about.rules))?.whole().profile(&Goals::Everything, &mut costs)?;
+            link.under(&about.rules, &Goals::Everything.linked(&about.rules))?
+                .whole()
+                .profile(&Goals::Everything, &mut costs)?;
         }
         for (rule, _) in program.rules.iter().zip(costs).filter(|(_, cost)| cost.has_fired) {
             fired.insert(written(program, rule.span));

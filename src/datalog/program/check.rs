@@ -216,7 +216,8 @@ impl<'p, 'a> RuleChecker<'p, 'a> {
                     let node = self.term(right, column_type, Role::Tests)?;
                     return Ok(self.against_place(node, comparison.mirrored(), line, column, left.1));
                 }
-                (WrittenTerm::Place(..) | WrittenTerm::Text(_), _) | (_, WrittenTerm::Place(..) | WrittenTerm::Text(_))
+                (WrittenTerm::Place(..) | WrittenTerm::Text(_), _)
+                | (_, WrittenTerm::Place(..) | WrittenTerm::Text(_))
                     if column_type.is_node() =>
                 {
                     let error = RuleError::new("a place in a named file has no order", left.1.to(right.1), "compared");

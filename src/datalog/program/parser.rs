@@ -387,7 +387,11 @@ impl<'a> Parser<'a> {
         let term = match token.kind {
             TokenKind::Number => {
                 let number = self.number()?;
-                if self.eat(":") { WrittenTerm::Place(None, number, self.number()?) } else { WrittenTerm::Number(number) }
+                if self.eat(":") {
+                    WrittenTerm::Place(None, number, self.number()?)
+                } else {
+                    WrittenTerm::Number(number)
+                }
             }
             TokenKind::Text => {
                 let text = unquote(self.kind(TokenKind::Text, "a string")?.text);

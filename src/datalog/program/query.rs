@@ -75,7 +75,8 @@ impl Program {
         let Term::Variable(first) = rule.head.terms[0] else { return false };
         let mut tied = Vec::from_iter(Some(first).filter(is_node));
         let has_nodes = |atom: &Atom| self[atom.relation].columns.iter().any(|column| column.column_type.is_node());
-        let mut loose: Vec<&Premise> = rule.body.iter().filter(|premise| premise.atom().is_some_and(has_nodes)).collect();
+        let mut loose: Vec<&Premise> =
+            rule.body.iter().filter(|premise| premise.atom().is_some_and(has_nodes)).collect();
         loop {
             let is_tied = |premise: &&Premise| premise.variables().any(|variable| tied.contains(&variable));
             let Some(position) = loose.iter().position(is_tied) else { return !tied.is_empty() && loose.is_empty() };

@@ -33,7 +33,8 @@ impl Program {
     pub fn linked_inputs(&self) -> Vec<Vec<RelationId>> {
         let mut inputs = vec![Vec::new(); self.relations.len()];
         for stratum in &self.strata {
-            let mut linked: Vec<RelationId> = stratum.relations.iter().copied().filter(|&id| self.is_linked(id)).collect();
+            let mut linked: Vec<RelationId> =
+                stratum.relations.iter().copied().filter(|&id| self.is_linked(id)).collect();
             for input in self.read_by(stratum) {
                 linked.extend(&inputs[input.0]);
             }

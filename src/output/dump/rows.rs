@@ -40,7 +40,13 @@ impl<'a> Rows<'a> {
     pub fn start(schemas: &'a [TableSchema], sink: &mut dyn Sink) -> io::Result<Self> {
         sink.row(entity(META), &[Cell::Text("format_version"), Cell::Text(&FORMAT_VERSION.to_string())])?;
         sink.row(entity(META), &[Cell::Text("resolve_version"), Cell::Text(env!("CARGO_PKG_VERSION"))])?;
-        Ok(Self { schemas, shared: HashSet::new(), names: FxHashSet::default(), ordered: 0, shared_ids: FxHashMap::default() })
+        Ok(Self {
+            schemas,
+            shared: HashSet::new(),
+            names: FxHashSet::default(),
+            ordered: 0,
+            shared_ids: FxHashMap::default(),
+        })
     }
 
     pub fn mark_partial(sink: &mut dyn Sink) -> io::Result<()> {
@@ -68,7 +74,8 @@ impl<'a> Rows<'a> {
         let (mut names, mut cells) = (FxHashMap::<Value, i64>::default(), Vec::new());
         for (table, schema) in self.schemas.iter().enumerate().filter(|(_, schema)| schema.is_relation) {
             // A relation that answers to another name too has only the table of its own.
-            let Some(&relation) = analysis.program().relations_by_name.get(&schema.name).filter(|&&id| is_wanted(id)) else {
+            let Some(&relation) = analysis.program().relations_by_name.get(&schema.name).filter(|&&id| is_wanted(id))
+            else {
                 continue;
             };
             let columns = &analysis.program()[relation].columns;
@@ -151,10 +158,13 @@ impl<'a> Rows<'a> {
         nodes.sort_unstable();
         nodes.dedup();
         let is_wanted = |id: RelationId| rules[id].is_shared || Some(id) == analysis.rules.relation(DECL_KIND);
-        let is_shared = |id: RelationId, row: &[Value]| rules[id].nodes_in(row).all(|node| nodes.binary_search(&Node(node)).is_ok());
+        let is_shared = |id: RelationId, row: &[Value]| {
+            rules[id].nodes_in(row).all(|node| nodes.binary_search(&Node(node)).is_ok())
+        };
         self.add_relations((analysis, program), is_wanted, is_shared, |node| node_id(facts, program, node), sink)?;
         let nodes: Vec<(Node, Site)> = nodes.into_iter().map(|node| (node, analysis.site(node))).collect();
-        let path = facts.files.first().map(|file| file.source.name.clone()).or_else(|| facts.root_path()).unwrap_or_default();
+        let path =
+            facts.files.first().map(|file| file.source.name.clone()).or_else(|| facts.root_path()).unwrap_or_default();
         let (id, owner) = (Cell::Integer(file_id(program, &path)), Cell::Integer(program));
         sink.row(entity(OUTSIDE_FILES), &[id, Cell::Text(&path), Cell::Text(language), owner])?;
         for (node, site) in &nodes {
@@ -173,7 +183,8 @@ impl<'a> Rows<'a> {
         // A module that was not read has no text to be known by.
         if project.rules.relation(KNOWN_MODULE).is_some_and(|id| project.database.is_complete(id)) {
             for (module, sort, path) in BTreeSet::from_iter(project.rows(KNOWN_MODULE)) {
-                let id = *ids.entry(module.0).or_insert_with(|| file_id(name_id(project.text(sort)), project.text(path)));
+                let id =
+                    *ids.entry(module.0).or_insert_with(|| file_id(name_id(project.text(sort)), project.text(path)));
                 if let Some(order) = self.souffle_table(ORDER) {
                     sink.row(order, &[id, 0, 0, self.ordered].map(Cell::Integer))?;
                     self.ordered += 1;
@@ -181,12 +192,17 @@ impl<'a> Rows<'a> {
             }
         }
         let spans_files = |id: RelationId, row: &[Value]| {
-            let mut files = rules[id].nodes_in(row).map(|node| (link.directory.file_of(node), Directory::is_file(node)));
+            let mut files =
+                rules[id].nodes_in(row).map(|node| (link.directory.file_of(node), Directory::is_file(node)));
             let first = files.clone().next();
             rules[id].is_project || (files.any(|file| file.1 || Some(file) != first) && link.has_derived(id, row))
         };
         // Only a node that one of the project's own rules made has no id yet.
-        let id_of = |node: Value| ids.get(&node).copied().unwrap_or_else(|| name_id(&format!("{} {}", project.place(Node(node)), project.name(Node(node)))));
+        let id_of = |node: Value| {
+            ids.get(&node)
+                .copied()
+                .unwrap_or_else(|| name_id(&format!("{} {}", project.place(Node(node)), project.name(Node(node)))))
+        };
         let is_wanted = |id: RelationId| rules.is_linked(id) && project.database.is_complete(id);
         self.add_relations((project, 0), is_wanted, spans_files, id_of, sink)?;
         self.shared_ids = ids;

@@ -1,7 +1,7 @@
 //! Finds the source files among the paths that a user named.
 
-mod patterns;
 mod ignored;
+mod patterns;
 mod tracked;
 mod unread;
 
@@ -10,8 +10,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use patterns::Patterns;
 use ignored::Ignored;
+pub use patterns::Patterns;
 pub use unread::{Reason, Unread};
 
 use super::disk;

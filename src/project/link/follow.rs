@@ -50,7 +50,8 @@ impl Finder<'_> {
         }
         let mut leads = Vec::new();
         for &[node, written, way] in share.cells(specifies).as_chunks().0 {
-            let (written, way) = (share.text(written), if share.text(way) == "require" { Way::Require } else { Way::Import });
+            let (written, way) =
+                (share.text(written), if share.text(way) == "require" { Way::Require } else { Way::Import });
             let located = self.roster.is_input(file).then(|| self.locate(file, written, way));
             leads.push(Lead { node, written: written.into(), way, fetches: Vec::new(), located });
         }
@@ -152,7 +153,11 @@ impl<'a> Follower<'a> {
                 true => relative(real, &roster.workspace.files.identity(Path::new("."))),
                 false => real.to_path_buf(),
             };
-            roster.enter(Kind::FILE, &path.to_string_lossy(), || Source::File { path: path.clone(), is_named: false, language })
+            roster.enter(Kind::FILE, &path.to_string_lossy(), || Source::File {
+                path: path.clone(),
+                is_named: false,
+                language,
+            })
         })
     }
 
@@ -162,7 +167,8 @@ impl<'a> Follower<'a> {
         let values = &roster.directory.values;
         let (mut located, mut packages) = (Vec::new(), Vec::new());
         for (importer, node, lead) in std::mem::take(&mut self.leads) {
-            let Located { target, package } = lead.located.unwrap_or(Located { target: Target::Unknown, package: None });
+            let Located { target, package } =
+                lead.located.unwrap_or(Located { target: Target::Unknown, package: None });
             let mut name_of = |path| values.intern(roster.directory.path(self.number(importer, path)));
             let (sort, path) = match target {
                 Target::Source(path) => (Kind::FILE, name_of(path)),
@@ -215,7 +221,8 @@ fn input_names(roster: &Roster) -> FxHashMap<PathBuf, Arc<str>> {
         if let Source::File { path, .. } = &roster.entry(file).source
             && let (Some(folder), Some(name)) = (path.parent(), path.file_name())
         {
-            let real = folders.entry(folder).or_insert_with(|| roster.workspace.files.identity(&Path::new(".").join(folder)));
+            let real =
+                folders.entry(folder).or_insert_with(|| roster.workspace.files.identity(&Path::new(".").join(folder)));
             names.entry(real.join(name)).or_insert_with(|| roster.directory.path(file).clone());
         }
     }

@@ -152,7 +152,12 @@ impl<'a> Gathering<'a> {
         for (relation, mut cells) in self.relations.into_iter().zip(self.cells) {
             let arity = program[relation].columns.len();
             if let Some(link) = earlier.filter(|_| !program[relation].is_project && program.is_linked(relation)) {
-                cells = cells.chunks_exact(arity).filter(|row| !link.has_derived(relation, row)).flatten().copied().collect();
+                cells = cells
+                    .chunks_exact(arity)
+                    .filter(|row| !link.has_derived(relation, row))
+                    .flatten()
+                    .copied()
+                    .collect();
             }
             if !cells.is_empty() {
                 tables.push((relation, Arc::new(Table::without_repeats(arity, cells))));
@@ -226,7 +231,10 @@ impl Request<'_> {
             }
             None => {
                 if is_input {
-                    roster.keep(file, if self.link.is_some() { analysis.alone_under(self.rules.clone()) } else { analysis });
+                    roster.keep(
+                        file,
+                        if self.link.is_some() { analysis.alone_under(self.rules.clone()) } else { analysis },
+                    );
                 }
                 None
             }

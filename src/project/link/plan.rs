@@ -63,7 +63,8 @@ impl Plan {
 /// A lint that is off costs nothing.
 fn is_off(rules: &RuleSet, rule: &Rule, lints: &[String]) -> bool {
     let program = &rules.program;
-    let is_only_given = |&id: &RelationId| program[id].rules.is_empty() && program.rows.iter().all(|row| row.relation != id);
+    let is_only_given =
+        |&id: &RelationId| program[id].rules.is_empty() && program.rows.iter().all(|row| row.relation != id);
     let warn = rules.relation(WARN).filter(is_only_given);
     rule.body.iter().any(|premise| match premise {
         Premise::Holds(atom) if Some(atom.relation) == warn => {

@@ -30,8 +30,6 @@ pub enum Source {
 
 pub struct Entry {
     pub source: Source,
-    /// The sort of module that it is to the rules.
-    pub sort: Kind,
     /// The hash of its text when it was first read. A named input keeps its text too, since it may be a pipe.
     first_read: OnceLock<(u128, Option<Arc<SourceFile>>)>,
     kept: Mutex<Option<Analysis>>,
@@ -98,8 +96,14 @@ impl Roster {
         roster
     }
 
-    fn add(&self, numbers: &mut FxHashMap<(Kind, PathBuf), Value>, sort: Kind, path: Arc<str>, source: Source) -> Value {
-        let entry = Entry { source, sort, first_read: OnceLock::new(), kept: Mutex::default(), report: Mutex::default() };
+    fn add(
+        &self,
+        numbers: &mut FxHashMap<(Kind, PathBuf), Value>,
+        sort: Kind,
+        path: Arc<str>,
+        source: Source,
+    ) -> Value {
+        let entry = Entry { source, first_read: OnceLock::new(), kept: Mutex::default(), report: Mutex::default() };
         let number = self.entries.push(entry) as Value;
         numbers.entry(key(sort, &path)).or_insert(number);
         self.directory.add_file(path)
@@ -163,17 +167,18 @@ impl Roster {
             Source::None => return Err(Reason::Failed("it is not a source file".into())),
         };
         let in_hand = || lock(&entry.kept).as_ref().map(|kept| kept.facts.files[0].source.clone());
-        let (text, hash) = match entry.first_read.get().and_then(|(hash, text)| Some((text.clone().or_else(in_hand)?, *hash))) {
-            Some(known) => known,
-            None => {
-                let text = self.workspace.files.read(path).map_err(Reason::Failed)?;
-                let hash = xxh3_128_with_seed(text.text.as_bytes(), text.mark_length().into());
-                if entry.first_read.get_or_init(|| (hash, is_named.then(|| text.clone()))).0 != hash {
-                    return Err(Reason::Failed("it changed while it was being read".into()));
+        let (text, hash) =
+            match entry.first_read.get().and_then(|(hash, text)| Some((text.clone().or_else(in_hand)?, *hash))) {
+                Some(known) => known,
+                None => {
+                    let text = self.workspace.files.read(path).map_err(Reason::Failed)?;
+                    let hash = xxh3_128_with_seed(text.text.as_bytes(), text.mark_length().into());
+                    if entry.first_read.get_or_init(|| (hash, is_named.then(|| text.clone()))).0 != hash {
+                        return Err(Reason::Failed("it changed while it was being read".into()));
+                    }
+                    (text, hash)
                 }
-                (text, hash)
-            }
-        };
+            };
         match language.map_or_else(|| Language::of(&text), Ok) {
             Ok(language) => Ok(Reading::Text(language, text, hash)),
             Err(Unknown::Unsupported(name)) if !is_named => Err(Reason::Unsupported(name)),

@@ -38,7 +38,14 @@ impl Service for JavaScript {
         Some(format!("{:?} {}", package.source_type, package.folder))
     }
 
-    fn locate(&self, language: &Language, importer: &Path, specifier: &str, way: Way, workspace: &Workspace) -> Located {
+    fn locate(
+        &self,
+        language: &Language,
+        importer: &Path,
+        specifier: &str,
+        way: Way,
+        workspace: &Workspace,
+    ) -> Located {
         paths::locate(language, importer, specifier, way, workspace)
     }
 

@@ -18,7 +18,10 @@ impl Project {
     fn new() -> Self {
         let folder = Folder::new();
         for name in ["w", "x", "y", "z"] {
-            folder.write(&format!("src/{name}.js"), format!("import {{ {name} }} from './w.js'; export const w2 = gone;"));
+            folder.write(
+                &format!("src/{name}.js"),
+                format!("import {{ {name} }} from './w.js'; export const w2 = gone;"),
+            );
         }
         Self { folder }
     }
@@ -57,7 +60,8 @@ impl Project {
 fn random_module(random: &mut Rng) -> String {
     let mut text = String::new();
     for _ in 0..3 {
-        let (name, path) = (random.char('p'..='r'), ["./a", "./b", "./c", "./e.cjs", "../outside.js", "#own"][random.usize(..6)]);
+        let (name, path) =
+            (random.char('p'..='r'), ["./a", "./b", "./c", "./e.cjs", "../outside.js", "#own"][random.usize(..6)]);
         let line = match random.usize(..8) {
             0 => format!("import {{ {name} }} from '{path}';"),
             1 => format!("export * from '{path}';"),
@@ -85,10 +89,14 @@ fn no_sequence_of_edits_makes_the_cache_give_another_result() {
                 0 => _ = fs::remove_file(project.folder.path().join(&module)),
                 1 => {
                     let (kind, own) = (["module", "commonjs", ""][random.usize(..3)], MODULES[random.usize(..4)]);
-                    project.rewrite("package.json", &format!(r##"{{ "type": "{kind}", "imports": {{ "#own": "./src/{own}" }} }}"##));
+                    project.rewrite(
+                        "package.json",
+                        &format!(r##"{{ "type": "{kind}", "imports": {{ "#own": "./src/{own}" }} }}"##),
+                    );
                 }
                 2 => {
-                    let body = ["decl_kind(node, \"var\")", "imports(node, \"p\", _)", "uses(_, \"q\", node)"][random.usize(..3)];
+                    let body = ["decl_kind(node, \"var\")", "imports(node, \"p\", _)", "uses(_, \"q\", node)"]
+                        [random.usize(..3)];
                     project.rewrite("mine.dl", &format!("warning(node, \"mine\") <-- {body:30};"));
                 }
                 3 => {
@@ -123,7 +131,11 @@ fn a_damaged_cache_costs_only_time() {
     let whole = fs::read(&pack).unwrap();
     for _ in 0..8 {
         let (mut bytes, position) = (whole.clone(), random.usize(..whole.len()));
-        if random.bool() { bytes.truncate(position) } else { bytes[position] ^= 1 }
+        if random.bool() {
+            bytes.truncate(position)
+        } else {
+            bytes[position] ^= 1
+        }
         fs::write(&pack, bytes).unwrap();
         assert_eq!(project.check(&[]), expected);
     }
@@ -169,7 +181,8 @@ fn the_packs_that_were_used_longest_ago_are_removed() {
     let project = Project::new();
     for (name, age) in [("old", 2000), ("recent", 1000)] {
         project.folder.write(&format!("cache/checks/{name}.pack"), "");
-        let file = File::options().write(true).open(project.folder.path().join(format!("cache/checks/{name}.pack"))).unwrap();
+        let file =
+            File::options().write(true).open(project.folder.path().join(format!("cache/checks/{name}.pack"))).unwrap();
         file.set_len(200 << 20).unwrap();
         file.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(age)).unwrap();
     }

@@ -18,8 +18,14 @@ fn a_query_has_one_set_of_answers_for_the_project() {
     let query = |body: &str| folder.text(&["query", body, "src"]);
     assert_eq!(query("agg n = count() in declares(_, _, _)"), "n\n5\n");
     assert_eq!(query("declares(_, name, _)"), "name\narea\nidle\nsize\n");
-    assert_eq!(query("declares(_, \"size\", a), declares(_, \"size\", b), if a < b"), "a\tb\nsrc/main.js:2:5\tsrc/shapes.js:2:30\n");
-    assert_eq!(query("depends(a, b)"), "a\tb\nsrc/index.js\tsrc/shapes.js\nsrc/main.js\tsrc/index.js\nsrc/shapes.js\tsrc/main.js\n");
+    assert_eq!(
+        query("declares(_, \"size\", a), declares(_, \"size\", b), if a < b"),
+        "a\tb\nsrc/main.js:2:5\tsrc/shapes.js:2:30\n"
+    );
+    assert_eq!(
+        query("depends(a, b)"),
+        "a\tb\nsrc/index.js\tsrc/shapes.js\nsrc/main.js\tsrc/index.js\nsrc/shapes.js\tsrc/main.js\n"
+    );
     assert_eq!(query("depends(\"src/main.js\", other)"), "other\nsrc/index.js\n");
     assert_eq!(query("origin(src/main.js:1:10, _origin), decl_kind(_origin, kind)"), "kind\nfunction\n");
 }
@@ -46,7 +52,8 @@ fn a_rule_sees_the_project_only_if_it_reads_it_or_asks_to() {
                 /// [count] {n}\nwarning(decl, \"count\") <-- declares(_, \"size\", decl), sized(n);";
     for (mark, count) in [("", 1), ("#[project]\n", 2)] {
         folder.write("mine.dl", format!("{mark}{rule}"));
-        let expected = format!("src/main.js:2:5: warning[count]: {count}\nsrc/shapes.js:2:30: warning[count]: {count}\n");
+        let expected =
+            format!("src/main.js:2:5: warning[count]: {count}\nsrc/shapes.js:2:30: warning[count]: {count}\n");
         assert_eq!(folder.text(&["--rules", "mine.dl", "--format", "short", "src"]), expected);
     }
 }
@@ -60,21 +67,31 @@ fn a_files_rules_go_on_from_what_the_project_gives_it() {
          excused(use, \"on-page\") <-- free(use, name), on_page(name);",
     );
     let run = |command: &[&str]| folder.text(&[command, &["--rules", "scripts.dl", "."]].concat());
-    assert_eq!(run(&["--format", "short"]), "b.js:1:9: error[missing-declaration]: cannot find `absent` in this scope\n");
+    assert_eq!(
+        run(&["--format", "short"]),
+        "b.js:1:9: error[missing-declaration]: cannot find `absent` in this scope\n"
+    );
     assert_eq!(run(&["query", "agg n = count() in missing(_)"]), "n\n1\n");
 }
 
 #[test]
 fn a_cycle_through_both_stages_is_refused() {
     let folder = project();
-    folder.write("mine.dl", "error(other, \"spread\") <-- error(node, _), depends(file_of(node), file), module_start(file, other);");
+    folder.write(
+        "mine.dl",
+        "error(other, \"spread\") <-- error(node, _), depends(file_of(node), file), module_start(file, other);",
+    );
     assert!(folder.refusal(&["--rules", "mine.dl", "src"]).contains("this rule sees the whole project"));
 }
 
 #[test]
 fn a_proof_goes_from_file_to_file_down_to_the_syntax() {
     let proof = project().text(&["why", "origin(src/main.js:1:10, _)", "src"]);
-    for step in ["[export-star] `src/index.js` has no `area`", "[export-name]", "syntax_node(src/shapes.js:2:1, \"export_statement\")"] {
+    for step in [
+        "[export-star] `src/index.js` has no `area`",
+        "[export-name]",
+        "syntax_node(src/shapes.js:2:1, \"export_statement\")",
+    ] {
         assert!(proof.contains(step), "{step} is not in\n{proof}");
     }
     let absence = project().text(&["why", "provides(\"src/index.js\", \"size\", _)", "src"]);
@@ -95,13 +112,22 @@ fn an_edit_to_a_rule_reaches_into_other_files() {
 #[test]
 fn a_dump_joins_across_files_and_gives_the_same_answers_again() {
     let folder = project();
-    folder.append("src/main.js", "import { absent } from './index.js';\nimport React from 'react';\nimport './gone.js';\n");
+    folder.append(
+        "src/main.js",
+        "import { absent } from './index.js';\nimport React from 'react';\nimport './gone.js';\n",
+    );
     for input in ["src", "src/main.js"] {
         let tables = folder.dump("out", &[input]);
-        for command in [&["bindings"][..], &["--format", "short"], &["query", "depends(a, b)"], &["query", "package(a, b)"]] {
-            assert_eq!(folder.text(&[command, &["--facts", "out"]].concat()), folder.text(&[command, &[input]].concat()));
+        for command in
+            [&["bindings"][..], &["--format", "short"], &["query", "depends(a, b)"], &["query", "package(a, b)"]]
+        {
+            assert_eq!(
+                folder.text(&[command, &["--facts", "out"]].concat()),
+                folder.text(&[command, &[input]].concat())
+            );
         }
-        let origin = tables["origin"].iter().find_map(|row| row.split('\t').nth(1).filter(|id| *id != "origin")).unwrap();
+        let origin =
+            tables["origin"].iter().find_map(|row| row.split('\t').nth(1).filter(|id| *id != "origin")).unwrap();
         assert!(tables["decl_kind"].contains(&format!("{origin}\tfunction")));
     }
 }

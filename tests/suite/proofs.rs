@@ -19,6 +19,8 @@ enum Value {
     /// A node's number, or a number.
     Integer(u64),
     Text(String),
+    /// A node of another file, by its path and byte, or a module itself.
+    Foreign(String, Option<u64>),
 }
 
 type Row = Vec<Option<Value>>;
@@ -26,10 +28,18 @@ type Row = Vec<Option<Value>>;
 struct Checker {
     program: Program,
     tables: HashMap<String, Vec<Row>>,
+    /// The path of the one input.
+    path: String,
 }
 
 fn values(step: &Json) -> Row {
     let value = |cell: &Json| {
+        if cell["id"].as_u64() >= Some(1 << 31) {
+            return Some(Value::Foreign(
+                cell["file"].as_str()?.into(),
+                cell["byte"].as_u64().filter(|_| cell["line"] != 0),
+            ));
+        }
         cell.as_str().map(|text| Value::Text(text.into())).or(cell.as_u64().or(cell["id"].as_u64()).map(Value::Integer))
     };
     step["values"].as_array().unwrap().iter().map(value).collect()
@@ -59,6 +69,11 @@ impl Checker {
         let rows = |table: &str| dump[table].iter().map(|line| serde_json::from_str::<Json>(line).unwrap());
         let id = |cell: &Json| cell.as_str().unwrap().parse::<u64>().unwrap();
         let file = rows("files").next().unwrap();
+        // Another file's ids depend on what else a command has read, so its nodes are known by their places.
+        let mut foreign: HashMap<u64, Value> = HashMap::new();
+        for row in rows("places").filter(|row| row["program"] != file["program"]) {
+            foreign.insert(id(&row["id"]), Value::Foreign(row["path"].as_str().unwrap().into(), row["byte"].as_u64()));
+        }
         let language = ["--lang", file["language"].as_str().unwrap()];
         let language = if options.contains(&"--lang") { &[][..] } else { &language };
         let text = folder.text(&[&["rules"], language, options].concat());
@@ -68,13 +83,21 @@ impl Checker {
         )
         .unwrap();
         let names: HashMap<u64, Json> = rows("names").map(|name| (id(&name["id"]), name)).collect();
+        for row in dump.get("known_module").into_iter().flat_map(|_| rows("known_module")) {
+            foreign.insert(
+                id(&row["module"]),
+                Value::Foreign(names[&id(&row["path"])]["text"].as_str().unwrap().into(), None),
+            );
+        }
         let cell = |row: &Json, column: &Column| match (column.column_type, &row[&column.name]) {
             (ColumnType::Number, cell) => Value::Integer(cell.as_u64().unwrap()),
             (ColumnType::Name | ColumnType::Type, cell) => {
                 Value::Text(names[&id(cell)]["text"].as_str().unwrap().into())
             }
             (ColumnType::Kind, cell) => Value::Text(cell.as_str().unwrap().into()),
-            (_, cell) => Value::Integer(id(cell) - id(&file["program"])),
+            (_, cell) => {
+                foreign.get(&id(cell)).cloned().unwrap_or_else(|| Value::Integer(id(cell) - id(&file["program"])))
+            }
         };
         let table = |relation: &Relation| {
             rows(&relation.name)
@@ -82,7 +105,11 @@ impl Checker {
                 .collect()
         };
         let dumped = program.relations.iter().filter(|relation| dump.contains_key(&relation.name));
-        Self { tables: dumped.map(|relation| (relation.name.clone(), table(relation))).collect(), program }
+        Self {
+            tables: dumped.map(|relation| (relation.name.clone(), table(relation))).collect(),
+            program,
+            path: file["path"].as_str().unwrap().into(),
+        }
     }
 
     fn matching<'a>(&'a self, relation: &str, pattern: &'a Row) -> impl Iterator<Item = &'a Row> + use<'a> {
@@ -175,13 +202,21 @@ impl Checker {
         for premise in rule.body.iter().cycle().take(rule.body.len().pow(2)) {
             if let Premise::Compute(result, function, arguments) = premise
                 && let Some(arguments) = arguments.iter().map(|&term| self.value(term, variables)).collect()
-                && let value = apply(*function, arguments)
+                && let value = self.compute(*function, arguments)
                 && *variables[result.0].get_or_insert(value.clone()) != value
             {
                 return false;
             }
         }
         true
+    }
+
+    fn compute(&self, function: Function, arguments: Vec<Value>) -> Value {
+        match (function, &arguments[0]) {
+            (Function::FileOf, Value::Foreign(path, _)) => Value::Foreign(path.clone(), None),
+            (Function::FileOf, _) => Value::Foreign(self.path.clone(), None),
+            _ => apply(function, arguments),
+        }
     }
 
     fn meets_conditions(&self, rule: &Rule, variables: &Row) -> bool {
@@ -203,6 +238,17 @@ impl Checker {
         let fail = |fault: &str| Err(format!("{relation}{row:?} {fault}"));
         if step["negated"] == true || ["count", "rank", "join"].iter().any(|fold| step["aggregate"] == *fold) {
             return Ok(());
+        }
+        // The dump has only what another file shares, and that file's proofs are checked in its own turn.
+        let declared = &self.program[self.program.relation_named(relation).unwrap()];
+        if !declared.is_project
+            && matches!(row.iter().flatten().find(|cell| !matches!(cell, Value::Text(_))), Some(Value::Foreign(..)))
+        {
+            return if !declared.is_shared || self.matching(relation, &row).next().is_some() {
+                Ok(())
+            } else {
+                fail("is not shared")
+            };
         }
         if row.contains(&None) || self.matching(relation, &row).next().is_none() {
             return fail("is not in the database");

@@ -205,7 +205,7 @@ impl Roster {
         // The tables of a small file take far more than their share.
         let size = analysis.facts.node_count() as usize * 4 + 2048;
         let take = |room: usize| (room > 0).then(|| room.saturating_sub(size));
-        if kept.is_some() || self.room.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
+        if kept.is_some() || self.room.try_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
             *kept = Some(analysis);
         }
     }

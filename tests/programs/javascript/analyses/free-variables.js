@@ -1,7 +1,7 @@
 // A name is free in each function between its use and its declaration.
 // options: --rules free-variables
 let top;
-const outer = /*scope outer*/(own) => /*scope inner*/(near) => top + own + near + Math.PI;
+/*scope outer*/(own) => /*scope inner*/(near) => top + own + near + Math.PI;
 // holds: free_variable(@inner, "own")
 // holds: free_variable(@outer, "top")
 // holds: free_variable(@outer, "Math")

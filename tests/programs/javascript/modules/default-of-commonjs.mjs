@@ -1,9 +1,11 @@
-// The default export of CommonJS is its `module.exports`, unless it sets one. `export *` passes on neither.
+// The default export of CommonJS is its `module.exports`, unless it sets one. A spread does not pass it on.
 // file: main.mjs
 import plain from "./plain.cjs";
 import compiled from "./compiled.cjs";
 import /*def object*/object from "./object.cjs";
-import { "module.exports" as starred } from "./star.mjs"; // error: no-such-export
+const /*def spread*/spread = require("./spread.cjs"); // error: missing-declaration
+// holds: origin(@spread, _)
+// never: origin(@spread, @plain)
 /*origin plain*/plain, /*origin compiled*/compiled;
 // holds: origin(@object, _)
 // file: plain.cjs
@@ -14,5 +16,5 @@ function /*def compiled*/compiled() {}
 exports.default = compiled;
 // file: object.cjs
 module.exports = { size: 1 };
-// file: star.mjs
-export * from "./plain.cjs";
+// file: spread.cjs
+module.exports = { ...require("./plain.cjs") };

@@ -8,7 +8,8 @@ import { e } from "./aliased.cjs";
 import { f } from "./function.cjs";
 import { g } from "./module.cjs";
 import { h, size } from "./passed.cjs";
-/*origin size*/size;
+import * as whole from "./function.cjs";
+/*origin size*/size, /*origin none*/whole;
 // file: handed.cjs
 Object.assign(exports, globalThis);
 // file: computed.cjs

@@ -12,9 +12,10 @@ whole./*mark member*/first(), whole[/*mark index*/"second"];
 // never: requests_all(@whole, _)
 // holds: depends("main.cjs", "lib.cjs")
 // holds: file_path("lib.cjs", _)
+// never: sets_export(@key, @key)
 // file: lib.cjs
 function /*def one*/one() {}
 const /*def two*/second = 2;
-module.exports = { first: one, second, "third": 3, fourth() {} };
+module.exports = { /*mark key*/first: one, second, "third": 3, fourth() {} };
 // file: single.cjs
 module.exports = function /*def only*/only() {};

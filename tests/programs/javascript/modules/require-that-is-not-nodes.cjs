@@ -5,3 +5,5 @@ const require = createRequire(import.meta.url);
 require("./absent.cjs"); // error: no-such-module
 (require) => require("./absent.cjs");
 require(`./${createRequire}`), require(".\\absent"), require(createRequire, "./absent");
+// holds: shown_name(_, "./absent.cjs")
+// never: specifies(_, ".\\\\absent", _)

@@ -49,7 +49,7 @@ impl Resolver {
     fn with_edits(language: &'static Language, edits: Edits, files: Overlay) -> Result<Self, Error> {
         let rules = RuleSet::new(language.name(), &edits).map_err(refusal)?;
         let rulebook = Rulebook::of(language.name(), Arc::new(rules));
-        let pipeline = Pipeline { rulebook, lints: Arc::default(), cache: None };
+        let pipeline = Pipeline { rulebook, lints: Arc::default(), entries: Default::default(), cache: None };
         Ok(Self { language, edits, pipeline: Arc::new(pipeline), files })
     }
 
@@ -112,10 +112,10 @@ impl Resolver {
             (Arc::new(SourceFile::decode(path.as_ref(), text.as_bytes()).map_err(Error)?), self.files.clone());
         files.insert(file.clone());
         let workspace = Arc::new(Workspace::new(Arc::new(files), Settings::default()).map_err(Error)?);
-        self.pipeline
-            .analyse_one(self.language, &file.path, &workspace, &Goals::explanations())
-            .map(Analysis)
-            .map_err(Error)
+        let goals = Goals::explanations();
+        let link =
+            self.pipeline.link(self.language, std::slice::from_ref(&file.path), &workspace, &goals).map_err(Error)?;
+        link.file(0, &goals).map(Analysis).map_err(Error)
     }
 }
 

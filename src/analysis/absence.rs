@@ -167,6 +167,9 @@ impl Explainer<'_> {
                 let explainer = if is_derived { &self.analysis.explainer() } else { self };
                 absent = Some(explainer.absence_within(atom.relation, &pattern(failed), depth, trail))
             }
+            (Premise::Holds(_), Some(_)) => {
+                reason = Some(format!("no row of {} has the same value wherever one variable stands", instance(failed)))
+            }
             (Premise::Aggregate(..), _) => reason = Some(format!("{} is another value", instance(failed))),
             (Premise::Compute(result, ..), _) if failure.variables[result.0].is_none() => {
                 reason = Some(format!("{} has no value", instance(failed).trim_end_matches(" == _")))

@@ -45,7 +45,7 @@ impl Analysis {
 
     /// Poses the whole question, for a reader who may look at any row of the answer.
     pub(super) fn explain_every_use(&mut self) -> Result<(), String> {
-        self.run(&self.rules.edited_facts())?;
+        self.run(self.rules.clone().edited_facts())?;
         self.explained = Posed::All;
         self.pose(EXPLAINED, self.uses().into_iter().map(|id| (id,)));
         Ok(())

@@ -1,6 +1,5 @@
 //! The rows that the rules start from: a program's facts, and those made for the rules in force.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::{Analysis, Diagnostic};
@@ -9,7 +8,7 @@ use crate::datalog::{Database, Table, Value};
 use crate::facts::relations::*;
 use crate::facts::{Facts, Id, Node};
 use crate::rules::{NOWHERE, RuleSet};
-use crate::source::normalise;
+use crate::source::is_same_path;
 
 pub fn database(facts: &Facts, rules: &RuleSet, lints: &[String]) -> Database {
     let (program, values) = (&rules.program, &facts.values);
@@ -46,9 +45,8 @@ impl Analysis {
             return;
         }
         let find = |(constant, &value): (&Constant, &Value)| match *constant {
-            Constant::Place { ref file, .. } if file.is_some() && !self.starts_from(file.as_deref()) => NOWHERE,
-            Constant::Place { line, column, column_type, .. } => {
-                self.node_at(line, column, column_type).map_or(NOWHERE, Node::value)
+            Constant::Place { ref file, line, column, column_type } => {
+                self.node_in(file.as_deref(), line, column, column_type).map_or(NOWHERE, Node::value)
             }
             _ => value,
         };
@@ -62,9 +60,10 @@ impl Analysis {
         self.late = Arc::default();
     }
 
-    fn starts_from(&self, path: Option<&str>) -> bool {
-        let root = self.facts.files.first().map(|file| file.source.name.clone()).or_else(|| self.facts.root_path());
-        root.zip(path).is_some_and(|(root, path)| normalise(Path::new(&*root)) == normalise(Path::new(path)))
+    /// Whether a path is that of one of the program's files.
+    pub fn has_file(&self, path: &str) -> bool {
+        let mut names = self.facts.files.iter().map(|file| file.source.name.clone()).chain(self.facts.root_path());
+        names.any(|name| is_same_path(&name, path))
     }
 
     /// The place is in the program's own file. A node of another file stands where it does in the order of ids.

@@ -30,7 +30,7 @@ pub use derivation::{Justification, Line};
 pub use diagnostics::{Diagnostic, Label, Phase, Severity};
 pub use explanation::{Explainer, Explanation};
 pub use goals::Goals;
-pub use link::{Files, Link, Share};
+pub use link::{Files, Gathered, Link, Share};
 pub use near_misses::{NearMisses, Suggestion};
 pub use rename::{Edits, check_linkage};
 use rustc_hash::FxHashMap;

@@ -7,7 +7,7 @@ use super::Analysis;
 use crate::datalog::program::ColumnType;
 use crate::facts::relations::*;
 use crate::facts::{Decl, Id, Kind, Name, Node, ProgramFile, Scope, Site, Use};
-use crate::source::{Place, Span};
+use crate::source::{Place, Span, is_same_path};
 
 /// In order of preference, where nothing says which is meant.
 const PARTS: [ColumnType; 4] = [ColumnType::Use, ColumnType::Decl, ColumnType::Scope, ColumnType::Expr];
@@ -197,11 +197,19 @@ impl Analysis {
     /// The first node of a type at a line and column, in the root file for choice. If none there plays a part, any
     /// node will do, and it is the outermost.
     pub fn node_at(&self, line: u32, column: u32, column_type: ColumnType) -> Option<Node> {
+        self.node_in(None, line, column, column_type)
+    }
+
+    /// The same, in the file that has a path if that is given.
+    pub fn node_in(&self, path: Option<&str>, line: u32, column: u32, column_type: ColumnType) -> Option<Node> {
+        if line == 0 || path.is_some_and(|path| !self.has_file(path)) {
+            return None;
+        }
         let offset = self.facts.files.first().map(|file| file.source.offset(line, column));
         let is_there = |site: &Site| {
             (site.file != 0 || Some(site.span.start) == offset) && {
                 let place = self.facts.place_of(site);
-                (place.line, place.column) == (line, column)
+                (place.line, place.column) == (line, column) && path.is_none_or(|path| is_same_path(path, &place.file))
             }
         };
         let nodes = self.nodes().into_iter().filter(|(_, site)| column_type.includes(site.node_type) && is_there(site));

@@ -108,7 +108,11 @@ pub struct Options {
     #[arg(long, global = true, value_name = "GLOB")]
     pub entry: Vec<String>,
 
-    /// Those patterns, and the project file's.
+    /// How many of `rules` and of `without`, which come first, are the project file's.
+    #[arg(skip)]
+    pub standing_edits: (usize, usize),
+
+    /// The patterns of `entry`, and the project file's.
     #[arg(skip)]
     pub entries: Patterns,
 
@@ -220,6 +224,7 @@ impl Options {
                 globals: self.global.clone(),
                 include_folders: self.include.clone(),
                 has_spare_core: self.jobs() > 1,
+                has_many_inputs: false,
             },
             lints: self.warn.clone(),
             rules: self.rules.clone(),
@@ -227,6 +232,7 @@ impl Options {
             without: self.without.clone(),
             budget: self.max_tuples.unwrap_or(DEFAULT_BUDGET),
             uses_ascent: !self.no_ascent,
+            entries: self.entries.clone(),
             uses_cache: !self.no_cache,
             jobs: self.jobs(),
             profiles: self.profile,

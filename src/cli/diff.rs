@@ -67,13 +67,16 @@ impl Difference {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &mut Console) -> Outcome {
-    if !options.config()?.edits_rules() && arguments.base.is_empty() {
+    // The project's own edits are on both sides.
+    let (rules, without) =
+        (options.rules.split_at(options.standing_edits.0), options.without.split_at(options.standing_edits.1));
+    if rules.1.is_empty() && without.1.is_empty() && options.only_rules.is_none() && arguments.base.is_empty() {
         return Err("say what to change, with --rules, --without or --only-rules".to_string().into());
     }
     let mut session = Session::open(&arguments.paths, options)?;
     // A lint that only the edited rules have is not a mistake in the others.
-    let (rules, config) = (arguments.base.clone(), session.project.config.clone());
-    let base = Config { rules, without: Vec::new(), only_rules: None, lints: Vec::new(), ..config };
+    let (rules, config) = ([rules.0, &arguments.base].concat(), session.project.config.clone());
+    let base = Config { rules, without: without.0.to_vec(), only_rules: None, lints: Vec::new(), ..config };
     let base = Rulebook::new(&base, &[], &session.project.languages)?;
     let mut notes = remarks::on_rules(&base);
     notes.retain(|note| !session.notes.contains(note));

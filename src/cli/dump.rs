@@ -174,7 +174,13 @@ fn print(
     format: Format,
     console: &mut Console,
 ) -> Outcome {
-    let empty = TableSchema { name: String::new(), columns: Vec::new(), is_relation: true, has_program: false };
+    let empty = TableSchema {
+        name: String::new(),
+        columns: Vec::new(),
+        is_relation: true,
+        has_program: false,
+        has_steps: false,
+    };
     let mut schema = schema.cloned().map_or(empty, TableSchema::without_program);
     for (_, cell_type) in schema.columns.iter_mut().filter(|(_, cell_type)| *cell_type == CellType::Id) {
         *cell_type = CellType::Text;

@@ -103,6 +103,7 @@ impl ProjectFile {
                 options.rules.push(name);
             }
         }
+        options.standing_edits = (options.rules.len(), written.without.len());
         options.rules.extend_from_slice(&given.rules);
         options.include.extend(written.include.iter().map(|folder| self.beside(folder)));
         options.env.splice(0..0, texts(&written.env));

@@ -8,7 +8,7 @@ use super::arguments::{Options, TextOrJson};
 use super::console::Console;
 use super::printed::Printed;
 use super::prompt::Prompt;
-use super::query::{Printer, Query, Reach};
+use super::query::{Case, Printer, Query};
 use super::session::{Program, Session};
 use super::{Outcome, Stop, Verdict, check, diff, explain};
 use crate::analysis::{Goals, counted};
@@ -174,7 +174,7 @@ impl Repl {
     }
 
     fn query(&self, body: &str, console: &mut Console) -> Outcome<()> {
-        let query = Query::new(body, (&self.rulebook, &self.languages), (&self.roster, Reach::Any), console)?;
+        let query = Query::new(body, None, &self.rulebook, &self.languages, &self.roster, console)?;
         console.print(&query.header)?;
         let mut printer = Printer::new(TextOrJson::Human, self.programs.len() > 1);
         if query.is_joined {
@@ -215,21 +215,25 @@ impl Repl {
     }
 
     fn why(&self, text: &str, console: &mut Console) -> Outcome<()> {
-        let named = self
-            .program_in(text)
-            .ok()
-            .and_then(|(program, file)| Some((program, file, text.strip_suffix(&format!(" in {file}"))?)));
-        let (program, body, languages) = match named {
-            Some((program, file, body)) => (program, body.replace(&format!("{file}:"), ""), &[program.language][..]),
-            None => (&self.programs[0], text.to_string(), &self.languages[..]),
-        };
-        let reach = if named.is_some() { Reach::OneFile } else { Reach::Project };
-        let query = Query::new(&body, (&self.rulebook, languages), (&self.roster, reach), console)?;
-        let text = match query.is_joined {
-            true => query.why_joined(&self.roster, TextOrJson::Human, console)?,
-            false => query.why(program, TextOrJson::Human, console.style)?,
-        };
-        Ok(console.print(&text)?)
+        let named =
+            self.program_in(text).ok().and_then(|(_, file)| Some((text.strip_suffix(&format!(" in {file}"))?, file)));
+        let (body, file) = named.map_or((text, None), |(body, file)| (body, Some(file)));
+        let query = Query::new(body, file, &self.rulebook, &self.languages, &self.roster, console)?;
+        let mut best = None;
+        if query.is_joined {
+            best = query.joined_case(&self.roster, console)?;
+        } else {
+            let work = |program: &Program| query.case(program);
+            parallel::map_in_order(&self.programs, self.config.jobs, work, |case| {
+                case.map(|case| Case::merge(&mut best, case))
+            })?;
+        }
+        Ok(console.print(&query.why(
+            best,
+            self.programs.len() > 1 && file.is_none(),
+            TextOrJson::Human,
+            console.style,
+        )?)?)
     }
 
     fn explain(&self, target: &str, console: &mut Console) -> Outcome<()> {

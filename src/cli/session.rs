@@ -12,11 +12,13 @@ use super::console::Console;
 use super::facts::{Loaded, Tables};
 use super::remarks::{self, Remarks};
 use crate::analysis::Goals;
+use crate::facts::relations::ENTRY_FILE;
 use crate::language::Language;
 pub use crate::project::Program;
 use crate::project::disk::{self, Disk};
 use crate::project::inputs::{Inputs, Reason, Unread};
 use crate::project::{Ahead, Packing, Project, Rulebook};
+use crate::rules::RuleSet;
 use crate::source::{Files, Overlay};
 
 pub struct Session {
@@ -85,12 +87,14 @@ impl Session {
                 .map(|programs| programs.into_iter().map(|(language, facts)| (language, Arc::new(facts))).collect());
             project.take_stored(path, programs, outside);
         }
-        if !options.entries.is_empty() {
-            let roster = &project.roster;
-            let is_entry = |&file: &u32| options.entries.covers(Path::new(&**roster.directory.path(file)));
-            if roster.entry_files.get_or_init(|| (0..roster.input_count as u32).filter(is_entry).collect()).is_empty() {
-                return Err("no input is among the entries that are named".to_string().into());
-            }
+        let reads_entries = |rules: &Arc<RuleSet>| {
+            let entries = rules.relation(ENTRY_FILE);
+            rules.program.relation_ids().any(|id| rules.program.inputs_of(id).any(|input| Some(input) == entries))
+        };
+        if !project.roster.choose_entries(&project.config.entries)
+            && project.pipeline.rulebook.sets().iter().any(reads_entries)
+        {
+            notes.push("note: no input is among the entries that are named, so every input counts as one".into());
         }
         Ok(Self {
             project,

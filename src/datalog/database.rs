@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::functions::Fuel;
-use super::program::{Layer, Premise, Program, RelationId, Rule, Stage, Term};
-use super::shape::Shape;
+use super::program::{Layer, Premise, Program, RelationId, Stage, Term};
 use super::storage::Version;
 use super::table::Table;
 use super::{VISITS_PER_TUPLE, Value, Values, context, shape};
@@ -18,14 +17,6 @@ pub struct Database {
     pub values: Arc<Values>,
     /// Only the rules of this stage derive anything here.
     pub stage: Stage,
-}
-
-/// Whether a rule can apply, as far as earlier strata show.
-pub(super) enum Prospect {
-    /// The first relation that it reads, and that must still be derived.
-    Lacks(RelationId),
-    Ready,
-    None,
 }
 
 impl Database {
@@ -141,87 +132,8 @@ impl Database {
         self.complete[relation.0]
     }
 
-    /// Completes `goals`, by calling `run` on each stratum that they need, after those that it needs in turn.
-    ///
-    /// A rule needs nothing more once a premise is known to have no row. So a lint that is off costs nothing,
-    /// however dear the relations that it would read.
-    pub fn complete<Error>(
-        &mut self,
-        program: &Program,
-        goals: &[RelationId],
-        mut run: impl FnMut(&mut Self, usize) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        // Each entry is a relation, how many rules of its stratum have all that they need, and whether one of them may apply.
-        let mut pending: Vec<(RelationId, usize, bool)> = goals.iter().map(|&goal| (goal, 0, false)).collect();
-        'relations: while let Some((relation, ready, mut has_work)) = pending.pop() {
-            if self.complete[relation.0] {
-                continue;
-            }
-            let index = program[relation].stratum;
-            let stratum = &program.strata_at(self.stage)[index];
-            // The rules that can start the stratum come first. If none of them can apply, the others need nothing.
-            let count = stratum.rules.len();
-            // The syntax gets its rows only when its stratum is run.
-            has_work |= program[relation].layer == Layer::Syntax;
-            for position in ready..2 * count {
-                let (rule, is_sequel) = (&program[stratum.rules[position % count]], position >= count);
-                if is_sequel && !has_work {
-                    break;
-                }
-                if self.is_sequel(program, rule) != is_sequel {
-                    continue;
-                }
-                match self.prospect(program, rule) {
-                    Prospect::Lacks(input) => {
-                        pending.extend([(relation, position, has_work), (input, 0, false)]);
-                        continue 'relations;
-                    }
-                    Prospect::Ready => has_work = true,
-                    Prospect::None => {}
-                }
-            }
-            if has_work {
-                run(self, index)?;
-            }
-            for relation in &stratum.relations {
-                self.complete[relation.0] = true;
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a rule can apply only after another of its stratum has.
-    pub(super) fn is_sequel(&self, program: &Program, rule: &Rule) -> bool {
-        let stratum = program[rule.head.relation].stratum;
-        let mut atoms = rule.body.iter().filter_map(Premise::atom);
-        atoms.any(|atom| program[atom.relation].stratum == stratum && self[atom.relation].len() == 0)
-    }
-
-    pub(super) fn prospect(&self, program: &Program, rule: &Rule) -> Prospect {
-        let stratum = program[rule.head.relation].stratum;
-        let mut lacking = None;
-        for premise in &rule.body {
-            let Some(atom) = premise.atom() else { continue };
-            let table = &self[atom.relation];
-            if program[atom.relation].stratum == stratum {
-                continue;
-            }
-            if !self.complete[atom.relation.0] {
-                lacking = lacking.or(Some(atom.relation));
-            } else if matches!(premise, Premise::Holds(_)) {
-                let is_unmatched = match atom.terms[..] {
-                    [Term::Constant(constant)] => !table.cells().contains(&self.constants[constant.0]),
-                    [_, Term::Constant(kind)] if matches!(table.shape, Shape::Nodes(_)) => {
-                        table.find(0b10, &[self.constants[kind.0]]).next().is_none()
-                    }
-                    _ => table.len() == 0,
-                };
-                if is_unmatched {
-                    return Prospect::None;
-                }
-            }
-        }
-        lacking.map_or(Prospect::Ready, Prospect::Lacks)
+    pub(super) fn mark_complete(&mut self, relation: RelationId) {
+        self.complete[relation.0] = true;
     }
 
     /// Moves `cells` into a relation, and returns how many rows were new.

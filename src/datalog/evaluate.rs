@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::functions::Fuel;
 use super::join::{self, Join, Operation};
 use super::program::*;
+use super::schedule::Schedule;
 use super::{Database, Value};
 
 /// A join may visit this many rows for each tuple in the budget. Without such a bound, a rule that
@@ -37,12 +38,17 @@ struct Variant {
 #[derive(Debug)]
 pub struct Evaluator {
     plans: Vec<OnceLock<Vec<Variant>>>,
+    schedule: OnceLock<Schedule>,
     budget: u64,
 }
 
 impl Evaluator {
     pub fn new(program: &Program, budget: u64) -> Self {
-        Self { plans: program.rules.iter().map(|_| OnceLock::new()).collect(), budget }
+        Self { plans: program.rules.iter().map(|_| OnceLock::new()).collect(), schedule: OnceLock::new(), budget }
+    }
+
+    pub fn schedule(&self, program: &Program) -> &Schedule {
+        self.schedule.get_or_init(|| Schedule::new(program))
     }
 
     fn variants(&self, program: &Program, id: RuleId) -> &[Variant] {
@@ -70,6 +76,9 @@ impl Evaluator {
         costs: &mut [RuleCost],
         mut elsewhere: impl FnMut(&mut Database, usize) -> bool,
     ) -> Result<(), Runaway> {
+        if goals.iter().all(|&goal| database.is_complete(goal)) {
+            return Ok(());
+        }
         let mut run = Run {
             program,
             registers: join::registers(database),
@@ -79,14 +88,16 @@ impl Evaluator {
             fuel: self.budget.saturating_mul(VISITS_PER_TUPLE),
         };
         let mut fresh = vec![0..0; program.relations.len()];
-        database.complete(program, goals, |database, stratum| {
+        self.schedule(program).complete(program, database, goals, |database, stratum, can_apply| {
             if elsewhere(database, stratum) {
                 return Ok(());
             }
             let stratum = &program.strata_at(database.stage)[stratum];
             for round in 0.. {
-                for &id in &stratum.rules {
+                let mut is_recursive = false;
+                for &id in stratum.rules.iter().filter(|id| can_apply[id.0]) {
                     for variant in self.variants(program, id) {
+                        is_recursive |= variant.fresh.is_some();
                         if variant.fresh.is_some() != (round > 0) {
                             continue;
                         }
@@ -102,7 +113,7 @@ impl Evaluator {
                 for &relation in &stratum.relations {
                     fresh[relation.0] = fresh[relation.0].end..database[relation].len();
                 }
-                if stratum.relations.iter().all(|relation| fresh[relation.0].is_empty()) {
+                if !is_recursive || stratum.relations.iter().all(|relation| fresh[relation.0].is_empty()) {
                     break;
                 }
             }

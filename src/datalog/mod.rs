@@ -10,6 +10,7 @@ mod join;
 pub mod program;
 mod proof;
 mod ranks;
+mod schedule;
 mod shape;
 mod side_by_side;
 pub mod storage;

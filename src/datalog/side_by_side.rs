@@ -4,8 +4,8 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Database;
-use super::database::Prospect;
 use super::program::{Program, RelationId};
+use super::schedule::{Prospect, Schedule};
 
 struct Progress<'a> {
     database: &'a mut Database,
@@ -20,6 +20,7 @@ impl Database {
     pub fn complete_side_by_side(
         &mut self,
         program: &Program,
+        schedule: &Schedule,
         goals: &[RelationId],
         left_out: Vec<bool>,
         derive: impl Fn(&mut Database, RelationId) -> bool + Sync,
@@ -30,7 +31,7 @@ impl Database {
         let work = || {
             let mut progress = lock();
             loop {
-                let Some(relation) = progress.database.next_ready(program, goals, &progress.is_taken) else {
+                let Some(relation) = progress.database.next_ready(program, schedule, goals, &progress.is_taken) else {
                     if progress.running == 0 {
                         return;
                     }
@@ -59,7 +60,13 @@ impl Database {
     }
 
     /// A relation that `goals` need, whose stratum is not taken and lacks no input.
-    fn next_ready(&self, program: &Program, goals: &[RelationId], is_taken: &[bool]) -> Option<RelationId> {
+    fn next_ready(
+        &self,
+        program: &Program,
+        schedule: &Schedule,
+        goals: &[RelationId],
+        is_taken: &[bool],
+    ) -> Option<RelationId> {
         let (mut is_seen, mut pending) = (is_taken.to_vec(), goals.to_vec());
         while let Some(relation) = pending.pop() {
             let stratum = program[relation].stratum;
@@ -69,11 +76,11 @@ impl Database {
             let before = pending.len();
             let mut has_work = false;
             for is_sequel in [false, true] {
-                for rule in program.strata[stratum].rules.iter().rev().map(|&rule| &program[rule]) {
-                    if self.is_sequel(program, rule) != is_sequel || (is_sequel && !has_work) {
+                for &rule in program.strata[stratum].rules.iter().rev() {
+                    if schedule.is_sequel(self, rule) != is_sequel || (is_sequel && !has_work) {
                         continue;
                     }
-                    match self.prospect(program, rule) {
+                    match schedule.prospect(self, rule) {
                         Prospect::Lacks(input) => pending.push(input),
                         Prospect::Ready => has_work = true,
                         Prospect::None => {}

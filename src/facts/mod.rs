@@ -87,6 +87,8 @@ pub struct Facts {
     pub foreign: OnceLock<(Arc<Directory>, Value)>,
     /// Whether a second core is free to help with this program.
     pub has_spare_core: bool,
+    /// Whether many other programs are analysed under the same rules.
+    pub is_one_of_many: bool,
 }
 
 impl Facts {

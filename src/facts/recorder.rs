@@ -229,6 +229,7 @@ impl Recorder {
             dumped: None,
             foreign: OnceLock::new(),
             has_spare_core: false,
+            is_one_of_many: false,
         }
     }
 }

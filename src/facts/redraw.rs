@@ -62,6 +62,7 @@ impl Facts {
             dumped: None,
             foreign: self.foreign.clone(),
             has_spare_core: self.has_spare_core,
+            is_one_of_many: false,
         }
     }
 

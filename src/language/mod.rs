@@ -91,6 +91,7 @@ impl Language {
     pub fn read(&'static self, file: &Arc<SourceFile>, workspace: &Workspace) -> Result<Facts, String> {
         let mut facts = self.service.read(self, file, workspace)?;
         facts.has_spare_core = workspace.settings.has_spare_core;
+        facts.is_one_of_many = workspace.settings.has_many_inputs;
         Ok(facts)
     }
 }

@@ -32,6 +32,7 @@ pub struct Settings {
     pub include_folders: Vec<PathBuf>,
     /// Whether a second core is free to help with one large file.
     pub has_spare_core: bool,
+    pub has_many_inputs: bool,
 }
 
 impl Settings {

@@ -76,7 +76,12 @@ fn workspace(config: &Config, overlay: &Overlay) -> Result<Arc<Workspace>, LoadE
 }
 
 fn pipeline(config: &Config, log: fn(&str)) -> Result<Pipeline, LoadError> {
-    Ok(Pipeline { rulebook: rulebook(config, log)?, lints: config.lints.clone().into(), cache: Some(Arc::default()) })
+    Ok(Pipeline {
+        rulebook: rulebook(config, log)?,
+        lints: config.lints.clone().into(),
+        entries: config.entries.clone(),
+        cache: Some(Arc::default()),
+    })
 }
 
 impl Documents {
@@ -192,7 +197,12 @@ impl Documents {
         workspace: &Arc<Workspace>,
         goals: &Goals,
     ) -> Result<Analysis, String> {
-        self.pipeline.analyse_one(language, path, workspace, goals)
+        let mut paths = BTreeSet::from([path.to_path_buf()]);
+        if self.pipeline.rulebook.rules_for(language.name()).needs_all_inputs() {
+            paths.extend(self.other_files(path, language));
+        }
+        let position = paths.iter().position(|other| other == path).unwrap_or_default();
+        self.pipeline.link(language, &Vec::from_iter(paths), workspace, goals)?.file(position as u32, goals)
     }
 
     fn language_of(&self, path: &Path) -> Result<&'static Language, String> {
@@ -224,6 +234,20 @@ impl Documents {
         Some(analysed)
     }
 
+    /// The project's other files in a language.
+    fn other_files(&self, of: &Path, language: &'static Language) -> BTreeSet<PathBuf> {
+        let folder =
+            self.root.as_deref().filter(|root| of.starts_with(root)).or(of.parent()).filter(|folder| folder.is_dir());
+        let on_disk = Inputs::find(&Vec::from_iter(folder.map(Path::to_path_buf)), Some(language))
+            .files
+            .into_iter()
+            .map(|input| input.path);
+        on_disk
+            .chain(self.open.keys().filter(|path| language.claims(path)).cloned())
+            .filter(|path| path != of)
+            .collect()
+    }
+
     /// The other programs of a language in the project whose text `may_matter`.
     pub fn other_programs(
         &self,
@@ -231,24 +255,16 @@ impl Documents {
         language: &'static Language,
         may_matter: impl Fn(&str) -> bool,
     ) -> Vec<Analysis> {
-        let folder =
-            self.root.as_deref().filter(|root| of.starts_with(root)).or(of.parent()).filter(|folder| folder.is_dir());
-        let on_disk = Inputs::find(&Vec::from_iter(folder.map(Path::to_path_buf)), Some(language))
-            .files
-            .into_iter()
-            .map(|input| input.path);
-        let paths: BTreeSet<PathBuf> = on_disk
-            .chain(self.open.keys().filter(|path| language.claims(path)).cloned())
-            .filter(|path| path != of)
-            .collect();
-        let inputs = paths
+        let inputs = self
+            .other_files(of, language)
             .into_iter()
             .filter(|path| self.overlay.read(path).is_ok_and(|file| may_matter(&file.text)))
             .map(|path| Input { path, is_named: true });
         let (roots, _) = roots::choose(inputs.collect(), Some(language), &self.workspace, 1);
         let paths: Vec<PathBuf> = roots.into_iter().map(|root| root.path).collect();
-        let analyses = self.pipeline.analyse(language, &paths, &self.workspace, &Goals::symbols());
-        analyses.into_iter().flatten().flatten().collect()
+        let goals = Goals::symbols();
+        let Ok(link) = self.pipeline.link(language, &paths, &self.workspace, &goals) else { return Vec::new() };
+        (0..paths.len() as u32).filter_map(|file| link.file(file, &goals).ok()).collect()
     }
 
     pub fn uri_of(&self, path: &Path) -> String {

@@ -18,9 +18,12 @@ use crate::facts::{Facts, Kind};
 use crate::language::{Language, LoadError, Settings, Workspace};
 use crate::source::Files;
 
-/// A check of fewer bytes than this takes a few milliseconds with no cache. So many files count for as much.
-const MIN_CACHED_BYTES: u64 = 32 << 10;
+/// A check of fewer files and fewer bytes than these takes a few milliseconds with no cache.
 const MIN_CACHED_FILES: usize = 4;
+const MIN_CACHED_BYTES: u64 = 16 << 10;
+
+/// From so many on, it pays to plan the joins that let the evaluator take small files.
+const MANY_INPUTS: usize = 64;
 
 /// A program whose facts were stored, with the name of its rule set.
 pub type Stored = (&'static str, Arc<Facts>);
@@ -66,7 +69,11 @@ impl Project {
         config: Config,
     ) -> Result<Self, LoadError> {
         let watched = Arc::new(Watched::over(files));
-        let settings = Settings { has_spare_core: inputs.len() < config.jobs, ..config.settings.clone() };
+        let settings = Settings {
+            has_spare_core: inputs.len() < config.jobs,
+            has_many_inputs: inputs.len() >= MANY_INPUTS,
+            ..config.settings.clone()
+        };
         let workspace = Arc::new(Workspace::new(watched.clone(), settings)?);
         let may_be_met = |language: &&Language| match config.chosen {
             Some(chosen) => chosen.name() == language.name(),
@@ -90,7 +97,7 @@ impl Project {
         let lints: Arc<[String]> = config.lints.clone().into();
         let roster = Roster::new(workspace.clone(), lints.clone(), config.jobs, roots.into_iter().map(entry).collect());
         Ok(Self {
-            pipeline: Pipeline { rulebook, lints, cache: None },
+            pipeline: Pipeline { rulebook, lints, entries: config.entries.clone(), cache: None },
             languages,
             workspace,
             roster: Arc::new(roster),
@@ -133,12 +140,7 @@ impl Project {
             Source::File { path, .. } => path.metadata().map_or(0, |metadata| metadata.len()),
             _ => 0,
         };
-        let pays = files
-            .iter()
-            .take(MIN_CACHED_FILES)
-            .map(|file| size(file) + MIN_CACHED_BYTES / MIN_CACHED_FILES as u64)
-            .sum::<u64>()
-            >= MIN_CACHED_BYTES;
+        let pays = files.len() >= MIN_CACHED_FILES || files.iter().map(size).sum::<u64>() >= MIN_CACHED_BYTES;
         if !self.config.uses_cache || self.config.profiles || !self.config.uses_ascent || !pays {
             return None;
         }

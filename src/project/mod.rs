@@ -22,7 +22,7 @@ pub use driver::{Ahead, Packing, Project};
 use link::{Roster, Source};
 pub use rulebook::Rulebook;
 
-use crate::analysis::{Analysis, Files, Goals};
+use crate::analysis::{Analysis, Files, Goals, Link};
 use crate::language::{Language, Settings, Unknown, Workspace};
 use crate::source::SourceFile;
 
@@ -41,6 +41,7 @@ pub struct Config {
     pub without: Vec<String>,
     pub budget: u64,
     pub uses_ascent: bool,
+    pub entries: inputs::Patterns,
     pub uses_cache: bool,
     pub jobs: usize,
     pub profiles: bool,
@@ -74,38 +75,28 @@ impl Program {
 pub struct Pipeline {
     pub rulebook: Rulebook,
     pub lints: Arc<[String]>,
+    pub entries: inputs::Patterns,
     /// For one who analyses the same files again and again.
     pub cache: Option<Arc<Cache>>,
 }
 
 impl Pipeline {
-    /// Analyses some files of one language as a project. One fails with the reason if it is past a limit.
-    pub fn analyse(
+    /// Links some files of one language as a project. Each is known to the link by its position.
+    pub fn link(
         &self,
         language: &'static Language,
         paths: &[PathBuf],
         workspace: &Arc<Workspace>,
         goals: &Goals,
-    ) -> Result<Vec<Result<Analysis, String>>, String> {
+    ) -> Result<Arc<Link>, String> {
         let source = |path: &PathBuf| Source::File { path: path.clone(), is_named: true, language: Some(language) };
         let inputs = paths.iter().map(|path| (path.to_string_lossy().into(), source(path))).collect();
         let roster = Arc::new(Roster::new(workspace.clone(), self.lints.clone(), 1, inputs));
-        roster.keep_all();
+        roster.choose_entries(&self.entries);
         if let Some(cache) = &self.cache {
             roster.cache.get_or_init(|| cache.clone());
         }
         let rules = self.rulebook.rules_for(language.name());
-        let link = roster.link(&rules, &goals.linked(&rules))?;
-        Ok((0..paths.len()).map(|file| link.file(file as u32, goals)).collect())
-    }
-
-    pub fn analyse_one(
-        &self,
-        language: &'static Language,
-        path: &std::path::Path,
-        workspace: &Arc<Workspace>,
-        goals: &Goals,
-    ) -> Result<Analysis, String> {
-        self.analyse(language, &[path.to_path_buf()], workspace, goals)?.remove(0)
+        roster.link(&rules, &goals.linked(&rules))
     }
 }

@@ -8,6 +8,10 @@ use crate::datalog::program::{Layer, Origin, Program, RelationId, Stage};
 use crate::datalog::{Database, RuleCost, Runaway, Table};
 use crate::facts::{Facts, MIN_SHARED_NODES};
 
+/// Ascent starts every rule of a stratum, and the evaluator only those that can apply. In a file with fewer nodes than
+/// this, that counts for more than the speed of the joins, once many files share the cost of planning them.
+const MIN_COMPILED_NODES: u32 = 500;
+
 #[derive(Debug)]
 pub(super) struct Engines {
     /// For each stratum of a file, and then for each of the project.
@@ -62,7 +66,13 @@ impl RuleSet {
             && let Some(left_out) = self.kept_to_one_thread()
         {
             let derive = |database: &mut Database, relation| self.derive_in_turn(database, facts, &[relation]).is_ok();
-            database.complete_side_by_side(&self.program, goals, left_out, derive);
+            database.complete_side_by_side(
+                &self.program,
+                self.evaluator.schedule(&self.program),
+                goals,
+                left_out,
+                derive,
+            );
         }
         self.derive_in_turn(database, facts, goals)
     }
@@ -87,12 +97,17 @@ impl RuleSet {
 
     fn derive_in_turn(&self, database: &mut Database, facts: &Facts, goals: &[RelationId]) -> Result<(), Runaway> {
         let (program, engines) = (&self.program, self.engines());
+        // The evaluator holds even the built-in rules to the budget.
+        let is_quicker_evaluated = facts.is_one_of_many
+            && facts.node_count() < MIN_COMPILED_NODES
+            && self.is_as_built()
+            && self.budget == super::DEFAULT_BUDGET;
         self.evaluator.run(program, database, goals, &mut [], |database, index| {
             let stratum = &program.strata_at(database.stage)[index];
             let first = stratum.relations[0];
             self.supply_syntax(database, facts, index);
             let index = if database.stage == Stage::File { index } else { program.strata.len() + index };
-            let Some(run) = engines.compiled[index] else {
+            let Some(run) = engines.compiled[index].filter(|_| !is_quicker_evaluated) else {
                 return stratum.rules.len() == 2 && database.hand_down(program, first);
             };
             // If it runs past the budget, the evaluator does so again, and can say in which rule.

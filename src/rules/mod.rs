@@ -58,6 +58,7 @@ pub struct RuleSet {
     /// For each relation, whether it depends on which uses are explained.
     explanatory: OnceLock<Vec<bool>>,
     reading_resemblances: OnceLock<Vec<bool>>,
+    edited_facts: OnceLock<Vec<RelationId>>,
     linked_inputs: OnceLock<Vec<Vec<RelationId>>>,
     for_dumps: OnceLock<Arc<RuleSet>>,
     is_for_dumps: bool,
@@ -73,13 +74,15 @@ fn lacks_viewpoint(relation: &str) -> String {
 }
 
 /// All that decides a relation's rows, given those of the relations that it reads.
-fn definition(program: &Program, id: RelationId) -> (Vec<ColumnType>, Vec<(&str, usize)>, Vec<&Constant>) {
+fn definition(program: &Program, id: RelationId) -> (Vec<ColumnType>, Vec<&str>, Vec<&Constant>) {
     let stated = program.rows.iter().filter(|row| row.relation == id).flat_map(|row| &row.terms);
+    // A mutation takes a premise out of a rule, and leaves its text as it was.
+    let written = |&rule: &RuleId| [&program[rule].span].into_iter().chain(&program[rule].premise_spans);
     let constant =
         |term: &Term| if let Term::Constant(constant) = term { Some(&program.constants[constant.0]) } else { None };
     (
         program[id].columns.iter().map(|column| column.column_type).collect(),
-        program[id].rules.iter().map(|&rule| (program.text(program[rule].span), program[rule].body.len())).collect(),
+        program[id].rules.iter().flat_map(written).map(|&span| program.text(span)).collect(),
         stated.filter_map(constant).collect(),
     )
 }
@@ -143,12 +146,12 @@ impl RuleSet {
     }
 
     /// The facts that rest on a rule of a user's. They are derived at once, so that one which runs away is reported.
-    pub fn edited_facts(&self) -> Vec<RelationId> {
+    pub fn edited_facts(&self) -> &[RelationId] {
         let is_edited = |id: &RelationId| {
-            let Relation { layer, is_stable, .. } = self.program[*id];
-            layer < Layer::Derived && is_stable && self.engines().is_affected[id.0] && !self.program[*id].is_project
+            let Relation { layer, is_stable, is_project, .. } = self.program[*id];
+            layer < Layer::Derived && is_stable && !is_project && self.engines().is_affected[id.0]
         };
-        self.program.relation_ids().filter(is_edited).collect()
+        self.edited_facts.get_or_init(|| self.program.relation_ids().filter(is_edited).collect())
     }
 
     /// Whether rules say what part some nodes play, as opposed to the front end alone.
@@ -186,6 +189,15 @@ impl RuleSet {
             Ok(program) => Ok(Self::of(program, self.language, self.budget, self.uses_ascent)),
             Err(error) => Err(BadRules { mistakes: error.into(), files: self.program.files.clone() }),
         }
+    }
+
+    /// Whether a rule that sees the project has been added to the language's, so that a file's results may rest on files
+    /// that it does not import.
+    pub fn needs_all_inputs(&self) -> bool {
+        let program = &self.program;
+        let is_added =
+            |rule: &Rule| program.is_added(rule) || program.files[rule.span.file].name.starts_with("rules/analyses/");
+        program.rules.iter().any(|rule| rule.stage == Stage::Project && is_added(rule))
     }
 
     /// The name of the language, or [`CORE`].
@@ -249,6 +261,7 @@ impl RuleSet {
             lowers,
             explanatory: OnceLock::new(),
             reading_resemblances: OnceLock::new(),
+            edited_facts: OnceLock::new(),
             linked_inputs: OnceLock::new(),
             for_dumps: OnceLock::new(),
             is_for_dumps: false,

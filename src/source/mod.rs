@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use characters::{describe_character, plain_twin};
 pub use files::{EntryKind, Files, Overlay};
 use lines::Lines;
-pub use paths::{normalise, relative};
+pub use paths::{is_same_path, normalise, relative};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 

@@ -26,3 +26,7 @@ pub fn relative(path: &Path, folder: &Path) -> PathBuf {
     }
     path.to_path_buf()
 }
+
+pub fn is_same_path(one: &str, other: &str) -> bool {
+    one == other || normalise(Path::new(one)) == normalise(Path::new(other))
+}

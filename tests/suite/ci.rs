@@ -260,3 +260,11 @@ fn every_code_has_a_description_and_help() {
     assert!(rules[0]["help"]["text"].as_str().unwrap().contains("`resolve-ignore: missing-declaration`"));
     assert_eq!(rules[1]["fullDescription"]["text"], "The rule `var` reports: … is a `var`.");
 }
+
+#[test]
+fn a_diff_has_the_projects_own_rules_on_both_sides() {
+    let folder = Folder::new();
+    folder.write("resolve.toml", "rules = ['no-hoisting']").write("a.js", "f(); function f() {} { let f; }");
+    let changes = folder.text(&["diff", "--rules", "no-shadowing", "."]);
+    assert!(changes.ends_with("0 bindings changed, 1 diagnostic added and 0 removed, in 1 program\n"), "{changes}");
+}

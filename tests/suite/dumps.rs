@@ -80,6 +80,10 @@ fn read_table(folder: &Folder, format: &str, table: &str) -> Table {
         }
     };
     rows.retain(|row| row[0] != "seal");
+    // Soufflé's files have no other way to hold a line break.
+    for cell in rows.iter_mut().flatten() {
+        *cell = cell.replace('\n', "\\n");
+    }
     rows.sort();
     rows
 }

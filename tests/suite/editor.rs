@@ -178,3 +178,11 @@ fn edited_rules_apply() {
         ["`f` is used before its declaration"]
     );
 }
+
+#[test]
+fn a_rule_that_sees_the_project_has_all_of_its_files() {
+    let mut editor = Editor::start(&["--rules", "unused-exports"]);
+    editor.folder.write("main.js", "import { used } from './util.js';");
+    let messages = editor.open("util.js", "export const used = 1, idle = 2;").messages("util.js");
+    assert_eq!(messages, ["no file takes the export `idle`"]);
+}

@@ -143,3 +143,46 @@ fn the_files_beyond_the_inputs_are_read_only_for_the_names_that_are_asked() {
     }
     assert_eq!(folder.text(&["query", "module_start(file, _)", "main.js"]), "file\nmain.js\nindex.js\na.js\n");
 }
+
+#[test]
+fn an_answer_can_be_pasted_into_why_in_any_language() {
+    let folder = project();
+    folder.copy("examples/otil").write("src/listed.js", "/* global page */ page;").write("src/plain.js", "page;");
+    let why = |body: &str| folder.text(&["why", body, "examples", "src"]);
+    assert!(why("free(src/plain.js:1:1, name), !global(name, _)").starts_with("in src/plain.js:\nthe query holds\n"));
+    assert!(why("free(use, name), !global(name, _)").starts_with("in src/plain.js:\nthe query holds\n"));
+    let found = folder.text(&["query", "declares(_, name, examples/otil/tally.otil:6:9)", "examples", "src"]);
+    assert_eq!(found.lines().count(), 2, "{found}");
+}
+
+#[test]
+fn a_file_that_is_left_out_still_uses_what_it_imports() {
+    let folder = project();
+    let options =
+        ["--rules", "unused-exports", "--entry", "main.js", "--exclude", "index.js", "--format", "short", "src"];
+    assert_eq!(folder.text(&options), "src/shapes.js:3:14: warning[unused-export]: no file takes the export `idle`\n");
+    let part = folder.run(&["--rules", "unused-exports", "--entry", "main.js", "src/shapes.js"]);
+    assert!(part.stdout.is_empty() && part.stderr.contains("no input is among the entries"), "{part:?}");
+}
+
+#[test]
+fn an_analysis_runs_on_a_dump_that_was_made_with_it_and_is_refused_on_another() {
+    let folder = project();
+    folder.append("src/main.js", "import { useState } from 'react';").dump("plain", &["src"]);
+    for (name, body) in [
+        ("call-graph", "call_edge(a, b)"),
+        ("unused-exports", "unused_export(a, b)"),
+        ("package-use", "takes(a, b, c)"),
+    ] {
+        let query = ["query", "--rules", name, body];
+        let expected = folder.text(&[&query[..], &["src"]].concat());
+        folder.dump("full", &["--rules", name, "src"]);
+        assert_eq!(
+            (expected.lines().count(), folder.text(&[&query[..], &["--facts", "full"]].concat())),
+            (2, expected)
+        );
+        assert!(
+            folder.refusal(&[&query[..], &["--facts", "plain"]].concat()).contains("make the dump with those rules")
+        );
+    }
+}

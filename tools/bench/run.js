@@ -19,7 +19,7 @@ const cached = Symbol('a command that may use the cache');
 const peers = buildPeers();
 
 function buildPeers() {
-  const builds = path.join(root, 'target/release/build');
+  const builds = path.join(root, 'target/release/build/resolve');
   const parsers = readdirSync(builds).map((name) => path.join(builds, name, 'out')).filter((out) => existsSync(`${out}/decaf.c`));
   const [newest] = parsers.sort((a, b) => statSync(`${b}/decaf.c`).mtimeMs - statSync(`${a}/decaf.c`).mtimeMs);
   const target = path.join(root, 'target/peers');

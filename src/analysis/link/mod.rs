@@ -21,6 +21,10 @@ use crate::rules::RuleSet;
 
 /// The files of a project, which only a higher layer can read. Each is known by its number in the [`Directory`].
 pub trait Files: Send + Sync {
+    fn directory(&self) -> &Arc<Directory>;
+
+    fn lints(&self) -> &Arc<[String]>;
+
     /// Runs the project's stage, as far as these relations need.
     fn link(self: Arc<Self>, rules: &Arc<RuleSet>, goals: &[RelationId]) -> Result<Arc<Link>, String>;
 
@@ -29,6 +33,15 @@ pub trait Files: Send + Sync {
 
     /// The file that a user means by a path, or the only input if there is no path.
     fn find(&self, path: Option<&str>) -> Option<Value>;
+}
+
+/// What the files have handed on.
+#[derive(Clone, Default)]
+pub struct Gathered {
+    /// In the directory's ids.
+    pub tables: Vec<(RelationId, Arc<Table>)>,
+    pub read: Vec<Value>,
+    pub failures: Vec<(Value, String)>,
 }
 
 /// What the project's rules have derived.
@@ -68,17 +81,17 @@ pub(super) struct Seat {
 }
 
 impl Link {
-    /// Runs the project's rules for `covered`, over `tables`, which are in the directory's ids.
+    /// Runs the project's rules for `covered`.
     pub fn new(
-        (files, directory): (Arc<dyn Files>, Arc<Directory>),
-        (rules, lints): (&Arc<RuleSet>, &Arc<[String]>),
-        tables: &[(RelationId, Arc<Table>)],
+        files: Arc<dyn Files>,
+        rules: &Arc<RuleSet>,
+        gathered: &Gathered,
         covered: Vec<RelationId>,
-        (read, failures): (Vec<Value>, Vec<(Value, String)>),
     ) -> Result<Arc<Self>, String> {
-        let mut project = Analysis::unrun(Arc::new(directory.facts()), rules.clone(), lints);
+        let (directory, Gathered { tables, read, failures }) = (files.directory().clone(), gathered.clone());
+        let mut project = Analysis::unrun(Arc::new(directory.facts()), rules.clone(), files.lints());
         project.database = project.database.for_project(&rules.program);
-        for (relation, table) in tables {
+        for (relation, table) in &tables {
             project.database.give(*relation, table);
         }
         if !read.is_empty() || !covered.is_empty() {
@@ -87,6 +100,11 @@ impl Link {
         }
         let slices = rules.program.relation_ids().map(|_| OnceLock::new()).collect();
         Ok(Arc::new(Self { project, files, directory, covered, read, failures, slices, successor: Mutex::default() }))
+    }
+
+    /// Whether the project has a file or a module of this name.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.find(Some(path)).is_some()
     }
 
     /// The same files under some rules, linked as far as `goals` need.

@@ -118,7 +118,8 @@ impl Share {
     /// types of each. Returns the id of the file's first node.
     pub fn unpack(
         &self,
-        (directory, file): (&Directory, Value),
+        directory: &Directory,
+        file: Value,
         columns: &[Vec<ColumnType>],
         tables: &mut [Vec<Value>],
     ) -> Result<Value, String> {

@@ -85,10 +85,9 @@ impl Analysis {
         let values = self.brought_row(row, &self.program()[relation].columns);
         let pattern: Vec<Option<Value>> = values.iter().copied().map(Some).collect();
         let owner = self.file_in(seat, relation, &pattern).or(file);
-        if (owner.is_none() || owner == seat.file || seat.file.is_none())
-            && let Some(row) = self.database[relation].find((1 << values.len()) - 1, &values).next()
-            && (file.is_none() || owner == seat.file)
-        {
+        // A file has its own rows and some of the project's. The project's copy of a file's row does not say whose it is.
+        let may_be_here = owner == seat.file || (file.is_none() && (owner.is_none() || seat.file.is_none()));
+        if may_be_here && let Some(row) = self.database[relation].find((1 << values.len()) - 1, &values).next() {
             return Tuple { relation, row };
         }
         let Visitors { rows, numbers, .. } = &*seat.visitors;
@@ -160,6 +159,16 @@ impl Abroad for Analysis {
             true => seat.visitors.rows[(tuple.row - Tuple::FIRST_VISITOR) as usize].1,
             false => self.file_in(seat, relation, &Vec::from_iter(values.iter().copied().map(Some))),
         };
+        let has_row = |&file: &Value| {
+            let host = self.host(seat, file, &Goals::of(&[&program[relation].name]));
+            host.is_some_and(|host| {
+                let values = host.brought_row(&row, &program[relation].columns);
+                host.database[relation].find((1 << row.len()) - 1, &values).next().is_some()
+            })
+        };
+        // A row with no node came to the project from whichever files have it.
+        let is_unowned = seat.file.is_none() && !program[relation].is_project;
+        let file = file.or_else(|| seat.link.read.iter().copied().filter(|_| is_unowned).find(has_row));
         let file = file.filter(|&file| !program[relation].is_project && (is_visitor || Some(file) != seat.file));
         let host = file.and_then(|file| self.host(seat, file, &Goals::of(&[&program[relation].name])));
         host.map_or_else(Vec::new, |host| self.inferences_in(seat, &host, relation, &row, reaches_syntax))

@@ -225,6 +225,12 @@ impl Dump {
                 layer => layer == Layer::Fact,
             };
             if is_needed && !self.sheets.has(table) && migration::has_table(self.version, name) {
+                if rules.counterpart(id, &built_in).is_none() && program.origin(program[id].span) == Origin::BuiltIn {
+                    let (path, file) = (self.sheets.path.display(), &program.files[program[id].span.file].name);
+                    return Err(format!(
+                        "{path}: {file} needs facts that this dump lacks; make the dump with those rules too"
+                    ));
+                }
                 lacking.push(name.to_string());
             }
             self.load_relation(table, &program[id], slot, members, names, recorders)?;

@@ -32,6 +32,7 @@ const SINCE_2: &[&str] = &[
     LISTS_EXPORTS.name,
     FILE_START.name,
     TRIED.name,
+    PATCHES.name,
     IMPORT_HOLDER.name,
     EXPECTED_EXPORT.name,
     COMMONJS_MODULE.name,

@@ -64,22 +64,35 @@ impl Program {
         Ok(program)
     }
 
-    /// Whether the query's answers over many files are just those of each file in turn: every answer starts with a
-    /// node, and every atom that has a node is tied to that one. A table with no nodes is the file's own.
+    /// Whether the query's answers over many files are just those of each file in turn: every atom that has a node is tied
+    /// to a place that it names, or else to the node that every answer starts with. A table with no nodes is the file's own.
     pub fn is_query_local(&self, answer: RelationId) -> bool {
         !self[answer].is_project && self[answer].rules.iter().all(|&rule| self.is_tied_together(&self[rule]))
     }
 
     fn is_tied_together(&self, rule: &Rule) -> bool {
         let is_node = |variable: &VariableId| rule.variables[variable.0].column_type.is_node();
-        let Term::Variable(first) = rule.head.terms[0] else { return false };
-        let mut tied = Vec::from_iter(Some(first).filter(is_node));
         let has_nodes = |atom: &Atom| self[atom.relation].columns.iter().any(|column| column.column_type.is_node());
-        let mut loose: Vec<&Premise> =
-            rule.body.iter().filter(|premise| premise.atom().is_some_and(has_nodes)).collect();
+        let has_place =
+            |premise: &Premise| premise.constants().any(|id| matches!(self.constants[id.0], Constant::Place { .. }));
+        let mut tied = Vec::new();
+        for premise in &rule.body {
+            if matches!(premise, Premise::Compare(_, Comparison::Equal, _)) && has_place(premise) {
+                tied.extend(premise.variables());
+            }
+        }
+        if !rule.body.iter().any(has_place) {
+            let Term::Variable(first) = rule.head.terms[0] else { return false };
+            if !is_node(&first) {
+                return false;
+            }
+            tied.push(first);
+        }
+        let mut loose = Vec::from_iter(rule.body.iter().filter(|premise| premise.atom().is_some_and(has_nodes)));
         loop {
-            let is_tied = |premise: &&Premise| premise.variables().any(|variable| tied.contains(&variable));
-            let Some(position) = loose.iter().position(is_tied) else { return !tied.is_empty() && loose.is_empty() };
+            let is_tied =
+                |premise: &&Premise| has_place(premise) || premise.variables().any(|variable| tied.contains(&variable));
+            let Some(position) = loose.iter().position(is_tied) else { return loose.is_empty() };
             let premise = loose.swap_remove(position);
             if !matches!(premise, Premise::Absent(_)) {
                 tied.extend(premise.variables().chain(premise.result()).filter(is_node));

@@ -12,7 +12,7 @@ use super::tables::*;
 use super::{FORMAT_VERSION, Sink};
 use crate::analysis::Analysis;
 use crate::datalog::Value;
-use crate::datalog::program::{ColumnType, RelationId};
+use crate::datalog::program::{ColumnType, Layer, Relation, RelationId};
 use crate::facts::relations::{DECL_KIND, KNOWN_MODULE};
 use crate::facts::{Directory, Facts, Name, Node, Site};
 use crate::source::Place;
@@ -78,7 +78,10 @@ impl<'a> Rows<'a> {
             else {
                 continue;
             };
-            let columns = &analysis.program()[relation].columns;
+            let Relation { columns, layer, .. } = &analysis.program()[relation];
+            if *layer == Layer::Lowering && !schema.has_steps {
+                continue;
+            }
             let has_ids = schema.columns.iter().any(|(_, cell_type)| *cell_type == Id);
             for row in analysis.table(relation).rows().filter(|row| keeps(relation, row)) {
                 let plain = row.iter().zip(columns).map(|(&value, column)| analysis.plain(value, column.column_type));

@@ -35,6 +35,8 @@ pub struct TableSchema {
     pub is_relation: bool,
     /// Whether a last column, after those of the relation, says which program each row is true of.
     pub has_program: bool,
+    /// Whether a step from the syntax to the facts was asked for. Otherwise one that has this name is another relation.
+    pub has_steps: bool,
 }
 
 impl TableSchema {
@@ -178,6 +180,7 @@ pub fn schemas(relations: &[&Relation], format: Format) -> Result<Vec<TableSchem
             columns: owned(columns),
             is_relation: false,
             has_program: false,
+            has_steps: false,
         })
         .collect();
     // One language may have rules for a table that another only states.
@@ -195,7 +198,8 @@ pub fn schemas(relations: &[&Relation], format: Format) -> Result<Vec<TableSchem
         if has_program {
             columns.push((program_column(relation), Id));
         }
-        let schema = TableSchema { name: relation.name.clone(), columns, is_relation: true, has_program };
+        let has_steps = relations.iter().any(|other| other.layer == Layer::Lowering && other.name == relation.name);
+        let schema = TableSchema { name: relation.name.clone(), columns, is_relation: true, has_program, has_steps };
         let is_view = ["bindings", "diagnostics"].contains(&schema.name.to_lowercase().as_str());
         match schemas.iter().find(|other| other.name.eq_ignore_ascii_case(&schema.name)) {
             None if !is_view => schemas.push(schema),

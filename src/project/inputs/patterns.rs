@@ -39,15 +39,18 @@ impl BadPattern {
 impl Patterns {
     pub fn add(&mut self, folder: &Path, patterns: &[String]) -> Result<(), BadPattern> {
         let Some(last) = patterns.last() else { return Ok(()) };
+        let start = real(folder);
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for pattern in patterns {
-            // A shell completes a path to `./name`, which in a `.gitignore` would match nothing.
+            // A shell completes a path to `./name` or to an absolute one, which in a `.gitignore` would match nothing.
             let (sign, rest) = pattern.split_at(usize::from(pattern.starts_with('!')));
-            let line = rest.strip_prefix("./").map_or_else(|| pattern.clone(), |rest| format!("{sign}/{rest}"));
+            let below = Path::new(rest).strip_prefix(&start).ok().and_then(Path::to_str);
+            let line =
+                rest.strip_prefix("./").or(below).map_or_else(|| pattern.clone(), |rest| format!("{sign}/{rest}"));
             builder.add_line(None, &line).map_err(|error| BadPattern::new(pattern, error))?;
         }
-        self.lists.push((real(folder), builder.build().map_err(|error| BadPattern::new(last, error))?));
+        self.lists.push((start, builder.build().map_err(|error| BadPattern::new(last, error))?));
         Ok(())
     }
 

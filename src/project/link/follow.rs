@@ -3,7 +3,7 @@
 //! This only fetches. Which export an import means is for the rules to say, and so is which specifiers matter: an
 //! input's `fetches` all count, and those of another file once something asks for the name that they pass on.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -146,8 +146,8 @@ impl<'a> Follower<'a> {
         let roster = self.finder.roster;
         let language = self.finder.language.map(|(language, ..)| language);
         *self.numbers.entry(real).or_insert_with_key(|real| {
-            if let Some(name) = roster.input_names.get_or_init(|| input_names(roster)).get(&**real) {
-                return roster.enter(Kind::FILE, name, || Source::None);
+            if let Some(name) = roster.input_name(real) {
+                return roster.enter(Kind::FILE, &name, || Source::None);
             }
             let path = match Path::new(&**roster.directory.path(importer)).is_relative() && real.is_absolute() {
                 true => relative(real, &roster.workspace.files.identity(Path::new("."))),
@@ -212,19 +212,4 @@ impl Gathering<'_> {
             self.cells[position].extend(cells);
         }
     }
-}
-
-/// Only folders are asked for their real paths. An input that is itself a link is not what an import leads to.
-fn input_names(roster: &Roster) -> FxHashMap<PathBuf, Arc<str>> {
-    let (mut names, mut folders) = (FxHashMap::default(), FxHashMap::<&Path, PathBuf>::default());
-    for file in 0..roster.input_count as Value {
-        if let Source::File { path, .. } = &roster.entry(file).source
-            && let (Some(folder), Some(name)) = (path.parent(), path.file_name())
-        {
-            let real =
-                folders.entry(folder).or_insert_with(|| roster.workspace.files.identity(&Path::new(".").join(folder)));
-            names.entry(real.join(name)).or_insert_with(|| roster.directory.path(file).clone());
-        }
-    }
-    names
 }

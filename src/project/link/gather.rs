@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::follow::{Follower, Lead};
 use super::roster::{Reading, Roster, Source};
-use crate::analysis::{Analysis, Goals, Link, Share};
+use crate::analysis::{Analysis, Gathered, Goals, Link, Share};
 use crate::datalog::program::{ColumnType, RelationId};
 use crate::datalog::{Table, Value};
 use crate::language::Settings;
@@ -44,7 +44,7 @@ pub struct Gathering<'a> {
     pub(super) cells: Vec<Vec<Value>>,
     /// The files that have given theirs.
     pub read: Vec<Value>,
-    pub failures: Vec<(Value, String)>,
+    failures: Vec<(Value, String)>,
 }
 
 /// How each file of one pass is asked.
@@ -114,7 +114,7 @@ impl<'a> Gathering<'a> {
         let Ok(()) = parallel::map_in_order::<_, _, Infallible>(files, roster.jobs, work, |(file, outcome)| {
             let taken = outcome.and_then(|outcome| {
                 let Some((Contribution { share, report }, leads)) = outcome else { return Ok(()) };
-                let first = share.unpack((&roster.directory, file), &columns, &mut self.cells)?;
+                let first = share.unpack(&roster.directory, file, &columns, &mut self.cells)?;
                 if share.has_syntax_errors && !roster.is_input(file) {
                     self.doubt(file, "it has a syntax error");
                 }
@@ -147,8 +147,9 @@ impl<'a> Gathering<'a> {
     }
 
     /// The files were given the rows that `earlier` derived, and those are left for the project to derive again.
-    pub fn tables(self, earlier: Option<&Arc<Link>>) -> Vec<(RelationId, Arc<Table>)> {
-        let (program, mut tables) = (&self.rules.program, Vec::new());
+    pub fn add_to(self, gathered: &mut Gathered, earlier: Option<&Arc<Link>>) {
+        let program = &self.rules.program;
+        gathered.failures.extend(self.failures);
         for (relation, mut cells) in self.relations.into_iter().zip(self.cells) {
             let arity = program[relation].columns.len();
             if let Some(link) = earlier.filter(|_| !program[relation].is_project && program.is_linked(relation)) {
@@ -160,10 +161,9 @@ impl<'a> Gathering<'a> {
                     .collect();
             }
             if !cells.is_empty() {
-                tables.push((relation, Arc::new(Table::without_repeats(arity, cells))));
+                gathered.tables.push((relation, Arc::new(Table::without_repeats(arity, cells))));
             }
         }
-        tables
     }
 }
 

@@ -13,9 +13,10 @@ use gather::Gathering;
 use plan::Plan;
 pub use roster::{Roster, Source};
 
-use crate::analysis::{Analysis, Files, Link};
+use crate::analysis::{Analysis, Files, Gathered, Link};
+use crate::datalog::Value;
 use crate::datalog::program::RelationId;
-use crate::datalog::{Table, Value};
+use crate::facts::Directory;
 use crate::rules::RuleSet;
 
 /// What a link takes in or does beyond the usual.
@@ -38,38 +39,40 @@ impl Roster {
         Extras { mut early, guests, unrun }: Extras,
     ) -> Result<Arc<Link>, String> {
         let (program, plan) = (&rules.program, Plan::new(rules, goals, &self.lints));
-        let derive = |tables: &[(RelationId, Arc<Table>)], covered: Vec<RelationId>, files| {
-            Link::new((self.clone(), self.directory.clone()), (rules, &self.lints), tables, covered, files)
-        };
-        let mut link = derive(&[], Vec::new(), Default::default())?;
-        let (mut tables, mut failures) = (Vec::new(), Vec::new());
-        let mut files = self.inputs_in(rules.name());
+        let mut gathered = Gathered::default();
+        let mut link = Link::new(self.clone(), rules, &gathered, Vec::new())?;
         for round in 1..=plan.rounds {
             let mut gathering = Gathering::new(self, rules, plan.gathered_for(program, round));
             if round == 1 {
-                gathering.start(&files, early.take(), plan.follows_imports);
+                gathering.start(&self.inputs_in(rules.name()), early.take(), plan.follows_imports);
             } else {
-                gathering.repeat(&files, &link);
+                gathering.repeat(&gathered.read, &link);
             }
-            files = std::mem::take(&mut gathering.read);
+            gathered.read = std::mem::take(&mut gathering.read);
+            gathering.add_to(&mut gathered, Some(&link));
             for guest in guests.iter().filter(|_| round == plan.rounds) {
-                let read: Vec<RelationId> = goals.iter().flat_map(|&goal| program.inputs_of(goal)).collect();
-                let mut visit = Gathering::new(self, rules, read);
+                let mut visit =
+                    Gathering::new(self, rules, goals.iter().flat_map(|&goal| program.inputs_of(goal)).collect());
                 visit.invite(guest, &self.clone().link(guest, &[])?);
-                failures.append(&mut visit.failures);
-                tables.extend(visit.tables(None));
+                visit.add_to(&mut gathered, None);
             }
-            failures.append(&mut gathering.failures);
-            tables.extend(gathering.tables(Some(&link)));
             let mut covered = plan.derived_by(program, round);
             covered.retain(|&id| Some(id) != unrun);
-            link = derive(&tables, covered, (files.clone(), failures.clone()))?;
+            link = Link::new(self.clone(), rules, &gathered, covered)?;
         }
         Ok(link)
     }
 }
 
 impl Files for Roster {
+    fn directory(&self) -> &Arc<Directory> {
+        &self.directory
+    }
+
+    fn lints(&self) -> &Arc<[String]> {
+        &self.lints
+    }
+
     fn link(self: Arc<Self>, rules: &Arc<RuleSet>, goals: &[RelationId]) -> Result<Arc<Link>, String> {
         self.link_with(rules, goals, Extras::default())
     }

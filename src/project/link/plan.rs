@@ -1,6 +1,6 @@
 //! Which relations a link must derive, and which it must gather from the files in order to.
 
-use crate::datalog::program::{Premise, Program, RelationId, Rule};
+use crate::datalog::program::{Origin, Premise, Program, RelationId, Rule};
 use crate::facts::relations::*;
 use crate::rules::RuleSet;
 
@@ -37,8 +37,12 @@ impl Plan {
                 }
             }
         }
-        let follows_imports = rules.relation(LOCATED).is_some_and(|located| derived.contains(&located));
+        // A relation has the same rows whatever else is asked, so all of a language's own have the same files behind them.
+        let is_languages =
+            |&id: &RelationId| program[id].is_project && program.origin(program[id].span) != Origin::Added;
+        let follows_imports = rules.relation(LOCATED).is_some() && derived.iter().any(is_languages);
         if follows_imports {
+            derived.extend(rules.relation(LOCATED).filter(|located| !derived.contains(located)));
             gathered.extend([rules.relation(SPECIFIES), rules.relation(FETCHES)].into_iter().flatten());
         }
         derived.sort_unstable();

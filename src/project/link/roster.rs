@@ -12,9 +12,9 @@ use crate::datalog::Value;
 use crate::facts::{Directory, Facts, Kind};
 use crate::language::{Language, Unknown, Workspace};
 use crate::project::cache::Cache;
-use crate::project::inputs::Reason;
+use crate::project::inputs::{Patterns, Reason};
 use crate::rules::RuleSet;
-use crate::source::{SourceFile, normalise};
+use crate::source::{EntryKind, SourceFile, normalise};
 
 /// How much text may have its analysis kept between one pass and the next. Any more is parsed again.
 const KEPT_BYTES: usize = 4 << 20;
@@ -35,6 +35,23 @@ pub struct Entry {
     kept: Mutex<Option<Analysis>>,
     /// What [`super::Early`] gave.
     report: Mutex<Option<Vec<u8>>>,
+}
+
+impl Entry {
+    /// With its hash.
+    fn text_in_hand(&self) -> Option<(Arc<SourceFile>, u128)> {
+        let (hash, text) = self.first_read.get()?;
+        let analysed = || Some(lock(&self.kept).as_ref()?.facts.files[0].source.clone());
+        Some((text.clone().or_else(analysed)?, *hash))
+    }
+
+    fn check_unchanged(&self, text: Arc<SourceFile>, is_named: bool) -> Result<(Arc<SourceFile>, u128), Reason> {
+        let hash = xxh3_128_with_seed(text.text.as_bytes(), text.mark_length().into());
+        if self.first_read.get_or_init(|| (hash, is_named.then(|| text.clone()))).0 != hash {
+            return Err(Reason::Failed("it changed while it was being read".into()));
+        }
+        Ok((text, hash))
+    }
 }
 
 /// A file that is ready to be analysed.
@@ -61,13 +78,14 @@ pub struct Roster {
     /// The inputs are the first entries.
     pub input_count: usize,
     /// The inputs that the project is run from.
-    pub entry_files: OnceLock<Vec<Value>>,
+    pub(super) entry_files: OnceLock<Vec<Value>>,
     /// By their numbers in the directory.
     entries: boxcar::Vec<Entry>,
-    /// By sort and normal path.
-    numbers: Mutex<FxHashMap<(Kind, PathBuf), Value>>,
+    numbers: Mutex<FxHashMap<Key, Value>>,
     /// By real path, the name that each input goes by.
-    pub(super) input_names: OnceLock<FxHashMap<PathBuf, Arc<str>>>,
+    input_names: OnceLock<FxHashMap<PathBuf, Arc<str>>>,
+    /// The same for the inputs that are symbolic links.
+    link_names: OnceLock<FxHashMap<PathBuf, Arc<str>>>,
     room: AtomicUsize,
 }
 
@@ -88,6 +106,7 @@ impl Roster {
             entries: boxcar::Vec::new(),
             numbers: Mutex::default(),
             input_names: OnceLock::new(),
+            link_names: OnceLock::new(),
             room: AtomicUsize::new(KEPT_BYTES),
         };
         for (path, source) in inputs {
@@ -96,13 +115,7 @@ impl Roster {
         roster
     }
 
-    fn add(
-        &self,
-        numbers: &mut FxHashMap<(Kind, PathBuf), Value>,
-        sort: Kind,
-        path: Arc<str>,
-        source: Source,
-    ) -> Value {
+    fn add(&self, numbers: &mut FxHashMap<Key, Value>, sort: Kind, path: Arc<str>, source: Source) -> Value {
         let entry = Entry { source, first_read: OnceLock::new(), kept: Mutex::default(), report: Mutex::default() };
         let number = self.entries.push(entry) as Value;
         numbers.entry(key(sort, &path)).or_insert(number);
@@ -134,8 +147,52 @@ impl Roster {
     }
 
     pub(super) fn named(&self, path: &str) -> Option<Value> {
-        let numbers = lock(&self.numbers);
-        [Kind::FILE, self.unknown_sort(), Kind::ABSENT].iter().find_map(|&sort| numbers.get(&key(sort, path)).copied())
+        let find = |sort: Kind, path: &str| lock(&self.numbers).get(&key(sort, path)).copied();
+        let by_real_path = || find(Kind::FILE, &self.input_name(&self.workspace.files.identity(Path::new(path)))?);
+        [Kind::FILE, self.unknown_sort(), Kind::ABSENT]
+            .into_iter()
+            .find_map(|sort| find(sort, path))
+            .or_else(by_real_path)
+    }
+
+    /// The name of the input that is at a real path, or else of one that is a link to it.
+    pub(super) fn input_name(&self, real: &Path) -> Option<Arc<str>> {
+        let files = &self.workspace.files;
+        let inputs = || {
+            (0..self.input_count as Value).filter_map(|file| match &self.entry(file).source {
+                Source::File { path, .. } => Some((path, self.directory.path(file).clone())),
+                _ => None,
+            })
+        };
+        // Asking for each file's real path would cost more than a second check does.
+        let in_real_folders = || {
+            let (mut names, mut folders) = (FxHashMap::default(), FxHashMap::<&Path, PathBuf>::default());
+            for (path, name) in inputs() {
+                let folder = path.parent().unwrap_or(Path::new(""));
+                let real = folders.entry(folder).or_insert_with(|| files.identity(&Path::new(".").join(folder)));
+                names.entry(real.join(path.file_name().unwrap_or_default())).or_insert(name);
+            }
+            names
+        };
+        let links = || {
+            let links = inputs().filter(|(path, _)| files.entry_kind(path) == Some(EntryKind::Link));
+            links.map(|(path, name)| (files.identity(path), name)).collect()
+        };
+        let found = self.input_names.get_or_init(in_real_folders).get(real);
+        found.or_else(|| self.link_names.get_or_init(links).get(real)).cloned()
+    }
+
+    /// Says which inputs the project is run from, and whether any is. If none is, all count as such, so that a part of a
+    /// project is not taken to be unused.
+    pub fn choose_entries(&self, patterns: &Patterns) -> bool {
+        if patterns.is_empty() {
+            return true;
+        }
+        let inputs = || 0..self.input_count as Value;
+        let chosen = Vec::from_iter(inputs().filter(|&file| patterns.covers(Path::new(&**self.directory.path(file)))));
+        let has_any = !chosen.is_empty();
+        self.entry_files.get_or_init(|| if has_any { chosen } else { inputs().collect() });
+        has_any
     }
 
     /// The inputs that may be in a language, as far as can be told without reading them.
@@ -166,19 +223,10 @@ impl Roster {
             Source::Stored(language, facts) => return Ok(Reading::Stored(language, facts.clone())),
             Source::None => return Err(Reason::Failed("it is not a source file".into())),
         };
-        let in_hand = || lock(&entry.kept).as_ref().map(|kept| kept.facts.files[0].source.clone());
-        let (text, hash) =
-            match entry.first_read.get().and_then(|(hash, text)| Some((text.clone().or_else(in_hand)?, *hash))) {
-                Some(known) => known,
-                None => {
-                    let text = self.workspace.files.read(path).map_err(Reason::Failed)?;
-                    let hash = xxh3_128_with_seed(text.text.as_bytes(), text.mark_length().into());
-                    if entry.first_read.get_or_init(|| (hash, is_named.then(|| text.clone()))).0 != hash {
-                        return Err(Reason::Failed("it changed while it was being read".into()));
-                    }
-                    (text, hash)
-                }
-            };
+        let (text, hash) = match entry.text_in_hand() {
+            Some(known) => known,
+            None => entry.check_unchanged(self.workspace.files.read(path).map_err(Reason::Failed)?, is_named)?,
+        };
         match language.map_or_else(|| Language::of(&text), Ok) {
             Ok(language) => Ok(Reading::Text(language, text, hash)),
             Err(Unknown::Unsupported(name)) if !is_named => Err(Reason::Unsupported(name)),
@@ -219,7 +267,13 @@ impl Roster {
     }
 }
 
-fn key(sort: Kind, path: &str) -> (Kind, PathBuf) {
-    // Only a file's name is a path. As paths, the specifiers `./a` and `./a/` would be equal.
-    (sort, if sort == Kind::FILE { normalise(Path::new(path)) } else { path.replace('/', "\0").into() })
+/// What tells one module from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    File(PathBuf),
+    Named(Kind, Box<str>),
+}
+
+fn key(sort: Kind, path: &str) -> Key {
+    if sort == Kind::FILE { Key::File(normalise(Path::new(path))) } else { Key::Named(sort, path.into()) }
 }

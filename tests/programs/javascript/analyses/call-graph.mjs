@@ -6,12 +6,18 @@ import * as lib from "./lib.mjs";
 function /*def main*/main() { [1].map(() => renamed()); size(); }
 const /*def arrow*/arrow = () => lib.other();
 main();
-// holds: calls(@main, @helper)
-// holds: calls(@arrow, @other)
-// holds: calls(_, @main)
-// never: calls(@main, @other)
-// never: calls(_, @size)
+// holds: call_edge(@main, @helper)
+// holds: call_edge(@arrow, @other)
+// holds: call_edge(_, @main)
+// never: call_edge(@main, @other)
+// never: call_edge(_, @size)
 // file: lib.mjs
 export function /*def helper*/helper() {}
 export function /*def other*/other() {}
 export const /*def size*/size = 1;
+// file: legacy.cjs
+exports./*mark key*/run = () => first();
+exports./*mark unused*/named = function /*def first*/named() {};
+function /*def target*/first() {}
+// holds: call_edge(@key, @target)
+// never: function_name(@unused)

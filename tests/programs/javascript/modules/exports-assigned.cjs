@@ -7,7 +7,8 @@ import { absent } from "./lib.cjs"; // error: no-such-export
 exports.late = void 0;
 const /*def early*/early = 1, /*def late*/late = 2;
 exports.early = early;
-module.exports.chained = exports["late"] = late;
+module.exports.chained = /*mark chain*/exports["late"] = late;
+// never: last_export("chained", _, @chain)
 exports.nested = require("./base.cjs").size;
 exports./*mark own*/own = arguments;
 exports./*mark base*/base = require("./base.cjs");

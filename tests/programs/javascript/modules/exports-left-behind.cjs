@@ -9,6 +9,7 @@ exports.lost = 1;
 module.exports = { kept: 1 };
 // never: exports_node("module.exports", @object)
 module./*mark object*/exports = { kept: 2 };
+exports.lost = 2;
 // file: renewed.cjs
 exports = module.exports = function () {};
 const /*def added*/added = 1;

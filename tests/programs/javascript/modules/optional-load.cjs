@@ -4,3 +4,8 @@ try { require("./absent"); } catch { require("./absent"); } // error: no-such-mo
 import("./absent").catch(() => {});
 import("./absent"); // error: no-such-module
 // file: other.cjs
+const fs = require("fs");
+import("./absent").then(() => {}, () => {});
+if (fs.existsSync("absent")) require("./absent");
+if (fs) require("./absent"); // error: no-such-module
+fs.existsSync("other");

@@ -12,7 +12,7 @@ whole./*mark member*/first(), whole[/*mark index*/"second"];
 // never: requests_all(@whole, _)
 // holds: depends("main.cjs", "lib.cjs")
 // holds: file_path("lib.cjs", _)
-// never: sets_export(@key, @key)
+// never: sets_export(_, @key, @key)
 // file: lib.cjs
 function /*def one*/one() {}
 const /*def two*/second = 2;

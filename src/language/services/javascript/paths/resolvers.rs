@@ -82,7 +82,7 @@ impl Resolvers {
         let pair = |condition: &str, extensions: &[&str]| {
             let with_sources = |compiled: &&str| (compiled.to_string(), strings(&[&[*compiled], UNCOMPILED].concat()));
             let node = ResolveOptions {
-                condition_names: strings(&["node", condition]),
+                condition_names: strings(&["node", "module-sync", "node-addons", condition]),
                 extensions: strings(extensions),
                 extension_alias: COMPILED.iter().map(with_sources).collect(),
                 ..common.clone()

@@ -99,7 +99,10 @@ impl Search<'_> {
         let only_has_types = found.path.to_string_lossy().ends_with(".d.ts");
         let aliased = Located { target: self.target(found), package: None };
         if alias.matched != Match::CatchAll && !only_has_types {
-            return aliased;
+            // Node takes its own module, whatever a bundler is told.
+            let is_built_in = specifier.starts_with(|first: char| first.is_ascii_lowercase())
+                && self.unaliased(specifier).package.is_some_and(|name| name.starts_with("node:"));
+            return if is_built_in { made_opaque(aliased) } else { aliased };
         }
         // Nobody said that this name is an alias, and tools differ on whether a package of the same name comes first.
         let plain = self.unaliased(specifier);

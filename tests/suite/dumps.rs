@@ -209,13 +209,34 @@ fn a_dump_in_format_1_is_read() {
 }
 
 /// The stored file has every table of release 0.1's dump of these examples, each after a line with its name.
-#[test]
-fn a_dump_in_format_1_of_the_teaching_languages_gives_what_their_source_gives() {
-    let folder = Folder::new();
-    for table in include_str!("../stored/format-1-languages.txt").split("== ").skip(1) {
+/// Writes a stored dump, whose tables each start with `== NAME`, to the folder `old`.
+fn unpack(folder: &Folder, tables: &str) {
+    for table in tables.split("== ").skip(1) {
         let (name, rows) = table.split_once('\n').unwrap();
         folder.write(&format!("old/{name}"), rows);
     }
+}
+
+#[test]
+fn a_dump_in_format_1_keeps_its_imports_even_when_it_is_dumped_again() {
+    let folder = Folder::new();
+    unpack(&folder, include_str!("../stored/format-1-modules.txt"));
+    folder.dump("new", &["--facts", "old"]);
+    for dump in ["old", "new"] {
+        let bindings = folder.run(&["bindings", "--facts", dump]);
+        let origins = Vec::from_iter(bindings.stdout.lines().filter_map(|row| row.rsplit('\t').next()));
+        assert_eq!(origins, ["origin", "shapes.js:1:10", "shapes.js:3:14", "shapes.js:1:1", "-", "-"], "{dump}");
+        assert_eq!(bindings.stderr, "");
+        let expected = "main.js:1:23: error[missing-export]: `index.js` does not export `absent`\n\
+                        main.js:4:8: error[missing-module]: cannot find the module `./gone.js`\n";
+        assert_eq!(folder.text(&["--format", "short", "--facts", dump]), expected, "{dump}");
+    }
+}
+
+#[test]
+fn a_dump_in_format_1_of_the_teaching_languages_gives_what_their_source_gives() {
+    let folder = Folder::new();
+    unpack(&folder, include_str!("../stored/format-1-languages.txt"));
     let sources = ["examples/animals.decaf", "examples/mistakes.decaf", "examples/otil", "examples/scopes.i"];
     folder.copy("examples");
     for command in [&["bindings"][..], &["query", "error(node, code)"]] {

@@ -186,3 +186,16 @@ fn an_analysis_runs_on_a_dump_that_was_made_with_it_and_is_refused_on_another() 
         );
     }
 }
+
+#[test]
+fn the_rules_that_the_first_release_printed_still_link() {
+    let folder = project();
+    folder
+        .write("old.dl", include_str!("../stored/javascript-0.1.dl"))
+        .append("src/main.js", "import { absent } from './index.js';");
+    for option in ["--only-rules", "--rules"] {
+        for command in [&["bindings", "src"][..], &["--format", "short", "src"]] {
+            assert_eq!(folder.text(&[command, &[option, "old.dl"]].concat()), folder.text(command), "{option}");
+        }
+    }
+}

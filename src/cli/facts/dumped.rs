@@ -26,6 +26,8 @@ pub struct Dump {
     programs: Vec<Program>,
     /// By id, the position of each program.
     positions: BTreeMap<i64, usize>,
+    /// The ids of the project's modules, which are no program's nodes.
+    modules: HashSet<i64>,
 }
 
 struct Program {
@@ -100,7 +102,14 @@ impl Dump {
             });
             files.insert(file, (path, position));
         }
-        Ok(Self { sheets, version, is_partial, files, programs, positions })
+        let mut modules = HashSet::new();
+        if version >= 2 {
+            sheets.read(KNOWN_MODULE.name, &Heading::named(["module", "sort", "path"]), |row| {
+                modules.insert(row.number(0)?);
+                Ok(())
+            })?;
+        }
+        Ok(Self { sheets, version, is_partial, files, programs, positions, modules })
     }
 
     pub fn languages(&self) -> Vec<&'static str> {
@@ -197,13 +206,10 @@ impl Dump {
         let (program, mut lacking) = (&rules.program, Vec::new());
         for id in program.declared_relations() {
             let slot = rules.slot(id);
-            // Which files there are is known without these, and their ids are those of no node.
-            let lists_files = [Some(KNOWN_MODULE.slot), Some(INPUT_FILE.slot), Some(ENTRY_FILE.slot)].contains(&slot);
-            let is_fact =
-                is_read_back(rules, &built_in, id, language) || migration::was_fact(self.version, &program[id]);
+            let is_fact = is_read_back(rules, &built_in, id, language) || migration::may_be_copied(&program[id]);
             let is_shared =
                 program[id].is_shared || (is_fact && (program[id].is_project || slot == Some(DECL_KIND.slot)));
-            let members = match (is_fact && !lists_files, is_shared && !lists_files) {
+            let members = match (is_fact, is_shared) {
                 (true, true) => &all,
                 (true, false) => &inputs,
                 (false, true) => &outside,
@@ -224,7 +230,8 @@ impl Dump {
                 Layer::Syntax => is_read_from_facts(program, id),
                 layer => layer == Layer::Fact,
             };
-            if is_needed && !self.sheets.has(table) && migration::has_table(self.version, name) {
+            let is_derived_again = program[id].is_project && !program[id].rules.is_empty() && self.version >= 2;
+            if is_needed && !is_derived_again && !self.sheets.has(table) && migration::has_table(self.version, name) {
                 if rules.counterpart(id, &built_in).is_none() && program.origin(program[id].span) == Origin::BuiltIn {
                     let (path, file) = (self.sheets.path.display(), &program.files[program[id].span.file].name);
                     return Err(format!(
@@ -316,6 +323,12 @@ impl Dump {
         }
         let mut cells = Vec::new();
         self.sheets.read(table, &headings, |row| {
+            let is_module = |column: usize| {
+                columns[column].column_type.is_node() && row.number(column).is_ok_and(|id| self.modules.contains(&id))
+            };
+            if relation.is_project && (0..columns.len()).any(is_module) {
+                return Ok(());
+            }
             let owner = match (node_column, name_column) {
                 (Some(column), _) => Some(self.node(&row, column)?.0),
                 _ if has_program => Some(self.program(&row, columns.len())?),

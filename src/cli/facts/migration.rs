@@ -37,6 +37,9 @@ const SINCE_2: &[&str] = &[
     EXPECTED_EXPORT.name,
     COMMONJS_MODULE.name,
     LOCATED.name,
+    KNOWN_MODULE.name,
+    INPUT_FILE.name,
+    ENTRY_FILE.name,
     FROM_PACKAGE.name,
     MODULE_START.name,
     HABIT.name,
@@ -64,9 +67,10 @@ pub fn upgrade(dump: &Dump, version: u32, recorders: &mut [Recorder]) -> Result<
     recover_syntax_errors(dump, recorders)
 }
 
-/// In format 1, each program has its own copy of what the modules that it reaches import and export.
-pub fn was_fact(version: u32, relation: &Relation) -> bool {
-    version < 2 && relation.is_project && relation.layer == Layer::Fact
+/// In format 1, each program has its own copy of what the modules that it reaches import and export, and so it has in
+/// a dump that is made from one. Those rows are the ones that hold none of the project's modules.
+pub fn may_be_copied(relation: &Relation) -> bool {
+    relation.is_project && relation.layer == Layer::Fact
 }
 
 /// In format 1, a module is the node at its start, and an exported name has not been looked up.

@@ -99,7 +99,8 @@ impl Program {
     /// A rule that a user adds to a built-in relation does not change how the rules that read it are run.
     fn follows_its_rules(&self, id: RelationId) -> bool {
         let relation = &self[id];
-        let is_users = self.origin(relation.span) == Origin::Added;
+        let is_rewritten = !relation.is_stable && relation.rules.iter().all(|&rule| self.is_added(&self[rule]));
+        let is_users = is_rewritten || self.origin(relation.span) == Origin::Added;
         let (mut linked, mut count) = (0, 0);
         for rule in relation.rules.iter().map(|&rule| &self[rule]).filter(|rule| is_users || !self.is_added(rule)) {
             linked += usize::from(rule.stage == Stage::Project);

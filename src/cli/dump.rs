@@ -146,7 +146,7 @@ fn write(
             |analysis| -> Outcome<()> {
                 let (analysis, id) = analysis.map(|analysis| (analysis.clone(), id_of(&analysis)))?;
                 if written.insert(id) {
-                    return Ok(rows.add_outside(&analysis, id, &mut *sink).map_err(failed)?);
+                    return rows.add_outside(&analysis, id, &mut *sink).map_err(failed);
                 }
                 rows.identify(&analysis, id);
                 Ok(())

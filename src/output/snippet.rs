@@ -120,7 +120,7 @@ impl Report<'_> {
                 kind.span((start - shown.start) as usize..(end - shown.start) as usize)
                     .label(Some(mark.text).filter(|text| !text.is_empty()))
             });
-            let path = Some(&*file.name).filter(|_| !first.is_on_long_line());
+            let path = (!first.is_on_long_line()).then_some(&*file.name);
             group = group.element(
                 Snippet::source(file.slice(shown))
                     .line_start(first.line() as usize)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 
 use super::cache::Cache;
@@ -194,7 +194,8 @@ impl Project {
             let started = Instant::now();
             let link = self.roster.link_with(&rules, &goals.linked(&rules), Extras { early, ..Extras::default() })?;
             if let Some(profile) = &self.profile {
-                profile.add_link(language, &link, started.elapsed())?;
+                let files = std::mem::take(&mut *self.roster.phases.lock().unwrap_or_else(PoisonError::into_inner));
+                profile.add_link(language, &link, started.elapsed(), files)?;
             }
             links.insert(language, link);
         }

@@ -12,6 +12,8 @@ struct Queue<Done, Consume, Error> {
     finished: BTreeMap<usize, Done>,
     /// Taken by whichever worker is handing results over.
     consume: Option<Consume>,
+    /// How many workers wait for progress. Waking none would still cost a system call for each item.
+    sleepers: usize,
     is_stopped: bool,
     failure: Option<Error>,
 }
@@ -42,7 +44,9 @@ impl<Done, Consume, Error> Shared<Done, Consume, Error> {
     fn claim(&self, lead: usize) -> Option<usize> {
         let mut queue = self.lock();
         while !queue.is_stopped && queue.next_to_start >= queue.next_to_consume + lead {
+            queue.sleepers += 1;
             queue = self.progress.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue.sleepers -= 1;
         }
         if queue.is_stopped {
             return None;
@@ -69,7 +73,9 @@ impl<Done, Consume, Error> Shared<Done, Consume, Error> {
             if let Err(failure) = outcome {
                 (queue.is_stopped, queue.failure) = (true, Some(failure));
             }
-            self.progress.notify_all();
+            if queue.sleepers > 0 {
+                self.progress.notify_all();
+            }
         }
         queue.consume = Some(consume);
     }
@@ -88,6 +94,7 @@ pub fn map_in_order<Item: Sync, Done: Send, Error: Send>(
         next_to_consume: 0,
         finished: BTreeMap::new(),
         consume: Some(consume),
+        sleepers: 0,
         is_stopped: false,
         failure: None,
     };

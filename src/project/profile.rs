@@ -8,11 +8,24 @@ use super::Program;
 use crate::analysis::{Goals, Link};
 use crate::datalog::RuleCost;
 
+/// The time that files take, summed over the threads.
+#[derive(Default)]
+pub struct Phases {
+    reading: Duration,
+    deriving: Duration,
+}
+
+impl Phases {
+    pub fn add(&mut self, reading: Duration, deriving: Duration) {
+        self.reading += reading;
+        self.deriving += deriving;
+    }
+}
+
 #[derive(Default)]
 struct Totals {
-    reading: Duration,
+    phases: Phases,
     linking: Duration,
-    deriving: Duration,
     rules: BTreeMap<String, RuleCost>,
     /// For each language, which engine its strata are for.
     engines: BTreeMap<&'static str, String>,
@@ -22,12 +35,18 @@ struct Totals {
 pub struct Profile(Mutex<Totals>);
 
 impl Profile {
-    pub fn add_link(&self, language: &'static str, link: &Arc<Link>, time: Duration) -> Result<(), String> {
+    pub fn add_link(
+        &self,
+        language: &'static str,
+        link: &Arc<Link>,
+        time: Duration,
+        files: Phases,
+    ) -> Result<(), String> {
         if link.is_idle() {
             return Ok(());
         }
         self.0.lock().unwrap_or_else(PoisonError::into_inner).linking += time;
-        self.add(&Program { language, analysis: link.whole() }, &Goals::Everything, Duration::ZERO, Duration::ZERO)
+        self.add(&Program { language, analysis: link.whole() }, &Goals::Everything, files.reading, files.deriving)
     }
 
     pub fn add(
@@ -50,8 +69,7 @@ impl Profile {
                 if names.is_empty() { String::new() } else { format!(", and the evaluator {}", names.join(", ")) };
             format!("ascent runs {} of {total} strata{rest}", total - evaluated.len())
         });
-        totals.reading += reading;
-        totals.deriving += deriving;
+        totals.phases.add(reading, deriving);
         for (rule, cost) in rules.iter().zip(costs).filter(|(_, cost)| !cost.time.is_zero()) {
             let total = totals.rules.entry(rule.name.clone()).or_default();
             total.time += cost.time;
@@ -66,12 +84,12 @@ impl Profile {
         let mut text = String::new();
         if !totals.linking.is_zero() {
             text += &format!(
-                "{:10.3} ms  linking, with the parsing and rules that it needs\n",
+                "{:10.3} ms  linking, with as much of the next two as it needs\n",
                 milliseconds(totals.linking)
             );
         }
-        text += &format!("{:10.3} ms  reading and parsing\n", milliseconds(totals.reading));
-        text += &format!("{:10.3} ms  rules\n", milliseconds(totals.deriving));
+        text += &format!("{:10.3} ms  reading and parsing\n", milliseconds(totals.phases.reading));
+        text += &format!("{:10.3} ms  rules\n", milliseconds(totals.phases.deriving));
         for (language, engines) in &totals.engines {
             text += &format!("\nFor {language}, {engines}.\n");
         }

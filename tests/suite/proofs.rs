@@ -50,6 +50,7 @@ fn apply(function: Function, arguments: Vec<Value>) -> Value {
         (Function::Same | Function::Position, [value]) => value.clone(),
         (Function::Add, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left + right),
         (Function::Subtract, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left - right),
+        (Function::Multiply, [Value::Integer(left), Value::Integer(right)]) => Value::Integer(left * right),
         (Function::Length, [Value::Text(text)]) => Value::Integer(text.chars().count() as u64),
         (Function::Lower, [Value::Text(text)]) => Value::Text(text.to_lowercase()),
         (Function::Contains, [Value::Text(text), Value::Text(part)]) => Value::Integer(text.contains(part).into()),

@@ -28,6 +28,17 @@ fn rename_keeps_properties_imports_exports_and_closing_tags() {
 }
 
 #[test]
+fn rename_keeps_the_names_that_commonjs_modules_give_and_take() {
+    let mut editor = Editor::start(&[]);
+    editor.folder.write("lib.cjs", "exports.size = 1;");
+    editor.open("a.cjs", "let { size } = require('./lib.cjs');\nmodule.exports = { size };");
+    assert_eq!(
+        editor.renamed("a.cjs", "size", "width").unwrap(),
+        ["let { size: width } = require('./lib.cjs');\nmodule.exports = { size: width };"]
+    );
+}
+
+#[test]
 fn rename_refuses_a_capture_and_says_why() {
     let mut editor = Editor::start(&[]);
     editor.open("a.js", "let outer, spare;\nfunction f(inner) { return outer + inner + Math.PI; }");

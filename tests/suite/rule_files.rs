@@ -153,15 +153,15 @@ fn the_kinds_that_are_listed_are_those_that_programs_have() {
     for row in rows {
         let (language, relation) = (row[0].trim_start_matches("| "), row[1].trim_matches('`'));
         let listed: BTreeSet<String> = row[2].split('`').skip(1).step_by(2).map(str::to_string).collect();
-        let columns: Vec<String> = database
-            .prepare(&format!("SELECT * FROM {relation}"))
-            .unwrap()
-            .column_names()
-            .map(str::to_string)
-            .collect();
+        let column = |condition: &str| -> String {
+            let query = format!("SELECT name FROM pragma_table_info('{relation}') WHERE {condition}");
+            database.query_row(&query, [], |row| row.get(0)).unwrap()
+        };
+        let (node, kind) = (column("cid = 0"), column("type = 'TEXT'"));
+        // A module is the project's, and in no one program.
         let query = format!(
-            "SELECT DISTINCT \"{}\" FROM {relation} JOIN files ON \"{}\" BETWEEN program AND program + 100000 WHERE language = '{language}'",
-            columns[1], columns[0]
+            "SELECT DISTINCT \"{kind}\" FROM {relation} AS own WHERE own.\"{node}\" IN (SELECT module FROM known_module) OR EXISTS \
+             (SELECT * FROM files WHERE own.\"{node}\" BETWEEN files.program AND files.program + 100000 AND language = '{language}')"
         );
         let found: BTreeSet<String> =
             database.prepare(&query).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();

@@ -123,25 +123,27 @@ const SECTIONS = {
   },
 
   projects() {
-    const tree = path.join(work, 'tree');
-    for (const input of corpus().filter((each) => statSync(each.path).isDirectory())) {
-      cpSync(fetchPackage(input.name.match(/^@?[^@]+@[^/]+/)[0]), path.join(tree, input.name.replaceAll('/', '+')), { recursive: true });
+    const folders = corpus().filter((each) => statSync(each.path).isDirectory());
+    const wholePackage = (input) => fetchPackage(input.name.match(/^@?[^@]+@[^/]+/)[0]);
+    for (const [title, source] of [['sources', (input) => input.path], ['packages', wholePackage]]) {
+      const tree = path.join(work, title);
+      for (const input of folders) cpSync(source(input), path.join(tree, input.name.replaceAll('/', '+')), { recursive: true });
+      const files = filesUnder(tree);
+      const [edited, check] = [path.join(tree, 'edited.js'), [resolve, '--format', 'short', tree]];
+      const edit = () => writeFileSync(edited, `${javascriptModule(200)}// ${Math.random()}\n`);
+      edit();
+      const commands = [check, withCache(check, emptyCache), withCache(check), withCache(check, edit), withCache([...check, '-j1']), [peers, 'oxc', ...files]];
+      const [plain, filling, second, afterEdit, oneJob, oxc] = measure(commands, 3 * RUNS);
+      table(`The ${title}, ${files.length} files`, 'Figure', 'Against', 'Ratio');
+      for (const [name, one, other] of [
+        ['A second check / oxc on one thread', second, oxc], ['The same, with one job', oneJob, oxc],
+        ['A check after one edit / a second check', afterEdit, second], ['Filling the cache / no cache', filling, plain], ['No cache / oxc', plain, oxc],
+      ]) row(name, cost(one), cost(other), ratio(one, other));
     }
-    const files = filesUnder(tree);
-    const [edited, check] = [path.join(tree, 'edited.js'), [resolve, '--format', 'short', tree]];
-    const edit = () => writeFileSync(edited, `${javascriptModule(200)}// ${Math.random()}\n`);
-    edit();
-    const commands = [check, withCache(check, emptyCache), withCache(check), withCache(check, edit), withCache([...check, '-j1']), [peers, 'oxc', ...files]];
-    const [plain, filling, second, afterEdit, oneJob, oxc] = measure(commands, 3 * RUNS);
-    table(`${files.length} files`, 'Figure', 'Against', 'Ratio');
-    for (const [name, one, other] of [
-      ['A second check / oxc on one thread', second, oxc], ['The same, with one job', oneJob, oxc],
-      ['A check after one edit / a second check', afterEdit, second], ['Filling the cache / no cache', filling, plain], ['No cache / oxc', plain, oxc],
-    ]) row(name, cost(one), cost(other), ratio(one, other));
     const inFolder = (name, content) => [resolve, write(name, content)];
     compare('A barrel of 40,000 `export *`, with as many importers / 4,000', inFolder('barrel-40000', barrel(40000)), inFolder('barrel-4000', barrel(4000)));
     const many = path.join(work, 'many');
-    const sources = corpus().filter((each) => statSync(each.path).isDirectory()).map((each) => each.path);
+    const sources = folders.map((each) => each.path);
     let count = 0;
     for (let copy = 0; count < 50000; copy++) {
       cpSync(sources[copy % sources.length], path.join(many, `${copy}`), { recursive: true });

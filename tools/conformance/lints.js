@@ -15,17 +15,6 @@ import { Tally, root, rows } from '../lib/product.js';
 /** Our code for each of ESLint's rules. */
 const CODES = { 'no-unused-vars': 'unused', 'no-shadow': 'shadowing', 'prefer-const': 'prefer-const', 'no-loop-func': 'no-loop-func' };
 
-/** ESLint 9 leaves it to a plugin to say that `<Tag>` uses `Tag`. */
-const jsxUses = {
-  create: ({ sourceCode }) => ({
-    JSXOpeningElement(node) {
-      let name = node.name;
-      while (name.object) name = name.object;
-      if (name !== node.name || !/^[a-z]/.test(name.name)) sourceCode.markVariableAsUsed(name.name, node);
-    },
-  }),
-};
-
 /** @param {string} file @param {string} sourceType @returns {Set<string>} */
 function theirs(file, sourceType) {
   // A BOM, and the comments that switch rules on and off, give way to as many other bytes.
@@ -33,8 +22,7 @@ function theirs(file, sourceType) {
   const linter = new Linter({ cwd: path.dirname(file) });
   const messages = linter.verify(text, {
     languageOptions: { sourceType, parserOptions: { ecmaFeatures: { jsx: true } } },
-    plugins: { jsx: { rules: { uses: jsxUses } } },
-    rules: { 'jsx/uses': 1, 'no-unused-vars': 1, 'no-shadow': [1, { hoist: 'all' }], 'prefer-const': 1, 'no-loop-func': 1 },
+    rules: { 'no-unused-vars': 1, 'no-shadow': [1, { hoist: 'all' }], 'prefer-const': 1, 'no-loop-func': 1 },
   });
   const [source, bytes] = [linter.getSourceCode(), byteOffsets(text)];
   const references = source.scopeManager.scopes.flatMap((scope) => scope.references);

@@ -13,11 +13,14 @@ use crate::datalog::{Abroad, Inference, Prover, Tuple, Value};
 /// How many other files are kept analysed. A proof may pass through thousands.
 const MAX_HOSTS: usize = 32;
 
+/// A row's relation, its values, and the file that derived it, unless the project did.
+type Passport = (RelationId, Vec<Value>, Option<Value>);
+
 #[derive(Debug, Default)]
 pub(in crate::analysis) struct Visitors {
-    /// Each one's values, and the file that derived it, unless the project did.
+    /// The same for each, without the relation.
     rows: boxcar::Vec<(Vec<Value>, Option<Value>)>,
-    numbers: Mutex<FxHashMap<(RelationId, Vec<Value>, Option<Value>), u32>>,
+    numbers: Mutex<FxHashMap<Passport, u32>>,
     hosts: Mutex<FxHashMap<Value, Analysis>>,
 }
 

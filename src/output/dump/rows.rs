@@ -1,6 +1,7 @@
 //! The rows of a dump's tables: each input's in turn, then those of the files that are only imported, and then the
 //! project's, which may hold the ids of any of them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::sync::Arc;
@@ -15,7 +16,12 @@ use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, Layer, Relation, RelationId};
 use crate::facts::relations::{DECL_KIND, KNOWN_MODULE};
 use crate::facts::{Directory, Facts, Name, Node, Site};
-use crate::source::Place;
+use crate::source::{Place, printable};
+
+/// The name in a row of `places`. A comment's is its text, whose tabs and line breaks not every format can hold.
+fn label<'a>(analysis: &'a Analysis, site: &Site) -> Cow<'a, str> {
+    printable(site.name.map_or("", |name| analysis.text(name)))
+}
 
 fn node_id(facts: &Facts, program: i64, node: Value) -> i64 {
     let Some(numbers) = facts.dumped.as_ref().map(|dumped| &dumped.numbers) else { return program + i64::from(node) };
@@ -173,8 +179,8 @@ impl<'a> Rows<'a> {
         for (node, site) in &nodes {
             let [line, column, byte] = position(&facts.place_of(site));
             let (id, kind) = (Cell::Integer(node_id(facts, program, node.0)), Cell::Text(analysis.text(site.kind)));
-            let name = Cell::Text(site.name.map_or("", |name| analysis.text(name)));
-            sink.row(entity(PLACES), &[id, kind, name, Cell::Text(&path), line, column, byte, owner])?;
+            let label = label(analysis, site);
+            sink.row(entity(PLACES), &[id, kind, Cell::Text(&label), Cell::Text(&path), line, column, byte, owner])?;
         }
         self.add_for_souffle(facts, &nodes, language, program, sink)
     }
@@ -298,10 +304,13 @@ fn add_entities(
                     ],
                 )?;
             }
-            None => sink.row(
-                entity(PLACES),
-                &[id, kind, name, Cell::Text(&place.file), line, column, byte, Cell::Integer(program)],
-            )?,
+            None => {
+                let (label, path) = (label(analysis, site), Cell::Text(&place.file));
+                sink.row(
+                    entity(PLACES),
+                    &[id, kind, Cell::Text(&label), path, line, column, byte, Cell::Integer(program)],
+                )?
+            }
         }
     }
     for diagnostic in analysis.diagnostics() {

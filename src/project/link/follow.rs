@@ -186,7 +186,8 @@ impl<'a> Follower<'a> {
         for &input in inputs {
             modules.extend([input, Kind::FILE.0, values.intern(roster.directory.path(input))]);
         }
-        let mut met: FxHashSet<[Value; 2]> = modules.chunks_exact(3).map(|row| [row[1], row[2]]).collect();
+        let mut met: FxHashSet<[Value; 2]> =
+            modules.as_chunks().0.iter().map(|&[_, sort, path]| [sort, path]).collect();
         let rows = gathering.position(rules.relation(LOCATED)).map_or(&[][..], |position| &gathering.cells[position]);
         for &[_, sort, path] in rows.as_chunks().0 {
             // An opaque module is a file too, which other imports may take at its word.

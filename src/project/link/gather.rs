@@ -2,7 +2,8 @@
 
 use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -200,7 +201,7 @@ impl Request<'_> {
 
     /// `None` if the file is not one for these rules.
     fn ask(&self, file: Value) -> Result<Option<Contribution>, String> {
-        let (roster, is_input) = (self.roster, self.roster.is_input(file));
+        let (roster, is_input, started) = (self.roster, self.roster.is_input(file), Instant::now());
         let reading = match roster.read(file) {
             Ok(reading) if reading.language() == self.rules.name() => reading,
             Err(Reason::Failed(reason)) if !matches!(roster.entry(file).source, Source::None) => return Err(reason),
@@ -218,6 +219,7 @@ impl Request<'_> {
             return Ok(Some(known));
         }
         let mut analysis = roster.analyse(file, reading, self.rules)?;
+        let parsed = Instant::now();
         if let Some(link) = self.link {
             analysis = link.seated(analysis, file, &Goals::of(&[]))?;
         }
@@ -230,7 +232,7 @@ impl Request<'_> {
                 is_input.then(|| (early.work)(analysis)).flatten()
             }
             None => {
-                if is_input {
+                if is_input || roster.keeps_all() {
                     roster.keep(
                         file,
                         if self.link.is_some() { analysis.alone_under(self.rules.clone()) } else { analysis },
@@ -239,6 +241,7 @@ impl Request<'_> {
                 None
             }
         };
+        roster.phases.lock().unwrap_or_else(PoisonError::into_inner).add(parsed - started, parsed.elapsed());
         let contribution = Contribution { share, report };
         if let Some((cache, key)) = cache {
             cache.put(key, &contribution);

@@ -13,6 +13,7 @@ use crate::facts::{Directory, Facts, Kind};
 use crate::language::{Language, Unknown, Workspace};
 use crate::project::cache::Cache;
 use crate::project::inputs::{Patterns, Reason};
+use crate::project::profile::Phases;
 use crate::rules::RuleSet;
 use crate::source::{EntryKind, SourceFile, normalise};
 
@@ -87,6 +88,8 @@ pub struct Roster {
     /// The same for the inputs that are symbolic links.
     link_names: OnceLock<FxHashMap<PathBuf, Arc<str>>>,
     room: AtomicUsize,
+    /// What the files have cost while they shared their rows.
+    pub phases: Mutex<Phases>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -108,6 +111,7 @@ impl Roster {
             input_names: OnceLock::new(),
             link_names: OnceLock::new(),
             room: AtomicUsize::new(KEPT_BYTES),
+            phases: Mutex::default(),
         };
         for (path, source) in inputs {
             roster.add(&mut lock(&roster.numbers), Kind::FILE, path, source);

@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use oxc_resolver::TsConfig;
 
+use self::file_system::project_folders;
 use self::members::Members;
 use self::resolvers::Resolvers;
 use self::search::Search;
@@ -34,7 +35,9 @@ pub struct Package {
 
 #[derive(Default)]
 struct Paths {
-    packages: Memo<PathBuf, Arc<Package>>,
+    packages: Memo<OsString, Arc<Package>>,
+    /// By real folder, the `type` in its `package.json`, if it has that file.
+    declared_types: Memo<OsString, Option<Option<SourceType>>>,
     resolvers: OnceLock<Resolvers>,
     members: Members,
     /// By their paths as named. A string is much quicker to hash than a path.
@@ -98,28 +101,29 @@ pub fn locate(language: &Language, importer: &Path, specifier: &str, way: Way, w
 
 pub fn package_of(path: &Path, workspace: &Workspace) -> Arc<Package> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    workspace.state::<Paths>().packages.get(folder.to_path_buf(), || {
+    let paths = workspace.state::<Paths>();
+    paths.packages.get(folder.into(), || {
         let whole = workspace.files.identity(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-        let manifest = whole
-            .ancestors()
-            .take_while(|above| !above.ends_with("node_modules"))
-            .find_map(|above| Some((above, workspace.files.read(&above.join("package.json")).ok()?)));
-        let Some((root, manifest)) = manifest else {
-            return Arc::new(Package {
-                source_type: None,
-                folder: whole.file_name().unwrap_or_default().display().to_string(),
-            });
-        };
-        let fields = serde_json::from_str(&manifest.text).unwrap_or_else(|error| {
-            workspace.doubt(format!("the `type` in {} was not read: {error}", manifest.name));
-            serde_json::Value::Null
-        });
-        let source_type = match fields["type"].as_str() {
-            Some("module") => Some(SourceType::Module),
-            Some("commonjs") => Some(SourceType::Commonjs),
-            _ => None,
-        };
-        let folder = whole.strip_prefix(root).unwrap_or(&whole).to_string_lossy().replace('\\', "/");
-        Arc::new(Package { source_type, folder })
+        for above in project_folders(&whole) {
+            if let Some(source_type) = paths.declared_types.get(above.into(), || declared_type(above, workspace)) {
+                let folder = whole.strip_prefix(above).unwrap_or(&whole).to_string_lossy().replace('\\', "/");
+                return Arc::new(Package { source_type, folder });
+            }
+        }
+        Arc::new(Package { source_type: None, folder: whole.file_name().unwrap_or_default().display().to_string() })
+    })
+}
+
+/// Gives nothing if the folder has no `package.json`.
+fn declared_type(folder: &Path, workspace: &Workspace) -> Option<Option<SourceType>> {
+    let manifest = workspace.files.read(&folder.join("package.json")).ok()?;
+    let fields = serde_json::from_str(&manifest.text).unwrap_or_else(|error| {
+        workspace.doubt(format!("the `type` in {} was not read: {error}", manifest.name));
+        serde_json::Value::Null
+    });
+    Some(match fields["type"].as_str() {
+        Some("module") => Some(SourceType::Module),
+        Some("commonjs") => Some(SourceType::Commonjs),
+        _ => None,
     })
 }

@@ -166,6 +166,14 @@ fn a_file_that_is_left_out_still_uses_what_it_imports() {
 }
 
 #[test]
+fn a_dump_has_the_rows_that_a_files_own_rules_derive_about_other_files() {
+    let dump = project().dump("d", &["--rules", "call-graph", "src"]);
+    let area = dump["declarations"].iter().find(|row| row.contains("\tfunction\tarea\t")).unwrap();
+    let callees = dump["call_edge"].iter().filter_map(|row| row.split('\t').nth(1));
+    assert_eq!(Vec::from_iter(callees), [area.split('\t').next().unwrap(), "callee"]);
+}
+
+#[test]
 fn an_analysis_runs_on_a_dump_that_was_made_with_it_and_is_refused_on_another() {
     let folder = project();
     folder.append("src/main.js", "import { useState } from 'react';").dump("plain", &["src"]);

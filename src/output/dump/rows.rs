@@ -15,7 +15,7 @@ use crate::analysis::Analysis;
 use crate::datalog::Value;
 use crate::datalog::program::{ColumnType, Layer, Relation, RelationId};
 use crate::facts::relations::{DECL_KIND, KNOWN_MODULE};
-use crate::facts::{Directory, Facts, Name, Node, Site};
+use crate::facts::{Directory, FOREIGN, Facts, Name, Node, Site};
 use crate::source::{Place, printable};
 
 /// The name in a row of `places`. A comment's is its text, whose tabs and line breaks not every format can hold.
@@ -29,6 +29,14 @@ fn node_id(facts: &Facts, program: i64, node: Value) -> i64 {
     program + numbers.get(node as usize).map_or_else(beyond, |&number| number.into())
 }
 
+/// A cell of a row that must wait until every file has been identified.
+enum Waiting {
+    Integer(i64),
+    Text(String),
+    /// Another file's node, by its id in the project.
+    Node(Value),
+}
+
 /// Turns programs into rows.
 pub struct Rows<'a> {
     schemas: &'a [TableSchema],
@@ -40,6 +48,8 @@ pub struct Rows<'a> {
     ordered: i64,
     /// By its id in the project, the id here of each file and of each node that a file has shared.
     shared_ids: FxHashMap<Value, i64>,
+    /// By language, each row that a file's own rules derived about another file's node, with its table.
+    waiting: FxHashMap<&'static str, Vec<(usize, Vec<Waiting>)>>,
 }
 
 impl<'a> Rows<'a> {
@@ -52,6 +62,7 @@ impl<'a> Rows<'a> {
             names: FxHashSet::default(),
             ordered: 0,
             shared_ids: FxHashMap::default(),
+            waiting: FxHashMap::default(),
         })
     }
 
@@ -68,13 +79,14 @@ impl<'a> Rows<'a> {
         nodes.into_iter().map(|(_, node)| node).collect()
     }
 
-    /// Writes the rows that `is_wanted` accepts, with the ids that `id_of` gives their nodes.
+    /// Writes the rows that `is_wanted` accepts, with the ids that `id_of` gives their nodes. If it gives none, the
+    /// node is another file's, and the row waits.
     fn add_relations(
         &mut self,
         (analysis, program): (&Analysis, i64),
         is_wanted: impl Fn(RelationId) -> bool,
         keeps: impl Fn(RelationId, &[Value]) -> bool,
-        mut id_of: impl FnMut(Value) -> i64,
+        mut id_of: impl FnMut(Value) -> Option<i64>,
         sink: &mut dyn Sink,
     ) -> io::Result<()> {
         let (mut names, mut cells) = (FxHashMap::<Value, i64>::default(), Vec::new());
@@ -94,19 +106,35 @@ impl<'a> Rows<'a> {
                 if !has_ids && !self.shared.insert((table, plain.collect())) {
                     continue;
                 }
+                let mut unknown = Vec::new();
                 cells.clear();
-                cells.extend(row.iter().zip(columns).map(|(&value, column)| match column.column_type {
-                    ColumnType::Number => Cell::Integer(value.into()),
-                    ColumnType::Kind => Cell::Text(analysis.text(Name(value))),
-                    ColumnType::Name | ColumnType::Type => {
-                        Cell::Integer(*names.entry(value).or_insert_with(|| name_id(analysis.text(Name(value)))))
+                cells.extend(row.iter().zip(columns).enumerate().map(|(position, (&value, column))| {
+                    match column.column_type {
+                        ColumnType::Number => Cell::Integer(value.into()),
+                        ColumnType::Kind => Cell::Text(analysis.text(Name(value))),
+                        ColumnType::Name | ColumnType::Type => {
+                            Cell::Integer(*names.entry(value).or_insert_with(|| name_id(analysis.text(Name(value)))))
+                        }
+                        _ => Cell::Integer(id_of(value).unwrap_or_else(|| {
+                            unknown.push(position);
+                            0
+                        })),
                     }
-                    _ => Cell::Integer(id_of(value)),
                 }));
                 if schema.has_program {
                     cells.push(Cell::Integer(program));
                 }
-                sink.row(table, &cells)?;
+                if unknown.is_empty() {
+                    sink.row(table, &cells)?;
+                    continue;
+                }
+                let hold = |(position, cell): (usize, &Cell)| match *cell {
+                    _ if unknown.contains(&position) => Waiting::Node(row[position] - FOREIGN),
+                    Cell::Integer(number) => Waiting::Integer(number),
+                    Cell::Text(text) => Waiting::Text(text.into()),
+                };
+                let held = cells.iter().enumerate().map(hold).collect();
+                self.waiting.entry(analysis.rules.name()).or_default().push((table, held));
             }
         }
         let mut names: Vec<(i64, Value)> = names.into_iter().map(|(value, id)| (id, value)).collect();
@@ -131,9 +159,12 @@ impl<'a> Rows<'a> {
         let (facts, rules) = (&analysis.facts, analysis.program());
         let mut is_mentioned = vec![false; facts.node_count() as usize];
         let mut mention = |node: Value| {
+            if facts.is_foreign(Node(node)) {
+                return None;
+            }
             is_mentioned.resize(is_mentioned.len().max(node as usize + 1), false);
             is_mentioned[node as usize] = true;
-            node_id(facts, program, node)
+            Some(node_id(facts, program, node))
         };
         for node in self.identify(analysis, program) {
             mention(node.0);
@@ -170,7 +201,13 @@ impl<'a> Rows<'a> {
         let is_shared = |id: RelationId, row: &[Value]| {
             rules[id].nodes_in(row).all(|node| nodes.binary_search(&Node(node)).is_ok())
         };
-        self.add_relations((analysis, program), is_wanted, is_shared, |node| node_id(facts, program, node), sink)?;
+        self.add_relations(
+            (analysis, program),
+            is_wanted,
+            is_shared,
+            |node| Some(node_id(facts, program, node)),
+            sink,
+        )?;
         let nodes: Vec<(Node, Site)> = nodes.into_iter().map(|node| (node, analysis.site(node))).collect();
         let path =
             facts.files.first().map(|file| file.source.name.clone()).or_else(|| facts.root_path()).unwrap_or_default();
@@ -213,7 +250,15 @@ impl<'a> Rows<'a> {
                 .unwrap_or_else(|| name_id(&format!("{} {}", project.place(Node(node)), project.name(Node(node)))))
         };
         let is_wanted = |id: RelationId| rules.is_linked(id) && project.database.is_complete(id);
-        self.add_relations((project, 0), is_wanted, spans_files, id_of, sink)?;
+        self.add_relations((project, 0), is_wanted, spans_files, |node| Some(id_of(node)), sink)?;
+        for (table, row) in self.waiting.remove(project.rules.name()).unwrap_or_default() {
+            let cells = row.iter().map(|cell| match cell {
+                Waiting::Integer(number) => Cell::Integer(*number),
+                Waiting::Text(text) => Cell::Text(text),
+                Waiting::Node(node) => Cell::Integer(id_of(*node)),
+            });
+            sink.row(table, &Vec::from_iter(cells))?;
+        }
         self.shared_ids = ids;
         Ok(())
     }
